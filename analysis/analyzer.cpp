@@ -1,0 +1,164 @@
+#include "analysis/analyzer.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
+#include "analysis/explain/hover.h"
+#include "analysis/files.h"
+#include "analysis/frontend/live_unit.h"
+#include "analysis/frontend/prefix.h"
+#include "analysis/rules/verdict.h"
+
+namespace cudals {
+namespace {
+
+constexpr std::size_t largestUnitBytes = std::size_t{64} << 20U;
+
+Scene sceneOf(const Job& job, LiveUnit& unit) {
+  const bool isComplete = unit.isComplete();
+  const Reach& reach = unit.reach();
+  return {job, unit.program(), reach, unit.inspector(), isComplete};
+}
+
+std::vector<Finding> findingsOf(const std::vector<PlacedFinding>& verdict) {
+  const auto findings = llvm::map_range(verdict, [](const PlacedFinding& placed) { return placed.finding; });
+  return {findings.begin(), findings.end()};
+}
+
+}  // namespace
+
+struct Analyzer::State {
+  Job job;
+  Texts texts;
+  std::unique_ptr<LiveUnit> unit;
+  /// Why there is no unit.
+  std::string failure;
+  std::optional<std::vector<PlacedFinding>> verdict;
+  bool reportedInputs = false;
+  bool reportedPrefixes = false;
+  std::optional<ArchitectureTests> testsInClosedFiles;
+  unsigned fullParses = 0;
+
+  void parseAfresh() {
+    unit.reset();
+    verdict.reset();
+    testsInClosedFiles.reset();
+    reportedInputs = reportedPrefixes = false;
+    ++fullParses;
+    const auto text = texts.find(job.settings.unit);
+    if (text == texts.end()) {
+      failure = "the file cannot be read";
+    } else if (text->second->size() > largestUnitBytes) {
+      failure = "the file is larger than 64 MiB";
+    } else if (llvm::hasUTF16ByteOrderMark({text->second->data(), text->second->size()})) {
+      failure = "the file is saved as UTF-16; save it as UTF-8";
+    } else if (auto parsed = LiveUnit::parse(job, texts)) {
+      unit = std::move(*parsed);
+    } else {
+      failure = llvm::toString(parsed.takeError());
+    }
+  }
+
+  const std::vector<PlacedFinding>& currentVerdict() {
+    if (!verdict) verdict = verdictOn(sceneOf(job, *unit));
+    return *verdict;
+  }
+
+  std::vector<Architecture> furtherArchitectures() {
+    const std::vector<Architecture>& architectures = job.settings.architectures;
+    if (architectures.size() < 2 || job.pass.device != architectures.front()) return {};
+    const std::vector<std::string> inputs = unit->inputs();
+    const bool scansClosedFiles = !testsInClosedFiles;
+    ArchitectureTests& closed = scansClosedFiles ? testsInClosedFiles.emplace() : *testsInClosedFiles;
+    ArchitectureTests tests;
+    for (const std::string& file : inputs) {
+      if (const auto open = texts.find(file); open != texts.end()) {
+        tests.scan(*open->second);
+      } else if (scansClosedFiles) {
+        closed.scan(readFile(file).value_or(""));
+      }
+    }
+    tests.merge(closed);
+    std::vector<Architecture> further = tests.representatives(architectures);
+    further.erase(further.begin());
+    return further;
+  }
+};
+
+Analyzer::Analyzer(Job job) : state_(std::make_unique<State>(std::move(job))) {}
+
+Analyzer::~Analyzer() = default;
+
+void Analyzer::update(const Texts& texts) {
+  State& state = *state_;
+  state.texts = texts;
+  // A unit that is checked for the sake of an open header need not be open itself.
+  const std::string& path = state.job.settings.unit;
+  if (auto onDisk = texts.contains(path) ? std::nullopt : readFile(path)) {
+    state.texts[path] = std::make_shared<const std::string>(std::move(*onDisk));
+  }
+  const LiveUnit::Change change = state.unit != nullptr ? state.unit->update(state.texts) : LiveUnit::Change::NeedsFreshParse;
+  if (change == LiveUnit::Change::NeedsFreshParse) state.parseAfresh();
+  if (change != LiveUnit::Change::None) state.verdict.reset();
+}
+
+bool Analyzer::isComplete() { return state_->unit == nullptr || state_->unit->isComplete(); }
+
+bool Analyzer::complete(llvm::function_ref<bool()> interrupt) {
+  State& state = *state_;
+  while (state.unit != nullptr) {
+    if (!state.unit->isComplete()) state.verdict.reset();
+    const LiveUnit::Progress progress = state.unit->complete(interrupt);
+    if (progress != LiveUnit::Progress::NeedsFreshParse) return progress == LiveUnit::Progress::Complete;
+    state.parseAfresh();
+  }
+  return true;
+}
+
+Report Analyzer::report() {
+  State& state = *state_;
+  if (isComplete()) complete([] { return false; });
+  Report report{.complete = isComplete()};
+  const std::string& path = state.job.settings.unit;
+  if (state.unit == nullptr) {
+    report.findings.push_back({notCheckedId.str(), Severity::Error, {path}, state.failure});
+    report.inputs = {path};
+    return report;
+  }
+  report.findings = findingsOf(state.currentVerdict());
+  report.furtherArchitectures = state.furtherArchitectures();
+  if (!std::exchange(state.reportedInputs, true)) report.inputs = state.unit->inputs();
+  if (report.complete && !std::exchange(state.reportedPrefixes, true)) report.wantedPrefixes = state.unit->wantedPrefixes();
+  return report;
+}
+
+std::optional<Hover> Analyzer::hover(const std::string& file, std::uint32_t offset) {
+  if (state_->unit == nullptr) return std::nullopt;
+  const Scene scene = sceneOf(state_->job, *state_->unit);
+  const std::optional<Subject> subject = scene.inspector.subjectAt(file, offset);
+  return subject ? std::optional(explainSubject(scene, *subject)) : std::nullopt;
+}
+
+std::vector<Fix> Analyzer::fixes(const std::string& rule, const Range& range) {
+  complete([] { return false; });
+  if (state_->unit == nullptr) return {};
+  for (const PlacedFinding& placed : state_->currentVerdict()) {
+    if (placed.finding.rule == rule && placed.finding.range == range && placed.fixes) return placed.fixes(sceneOf(state_->job, *state_->unit));
+  }
+  return {};
+}
+
+unsigned Analyzer::fullParses() const { return state_->fullParses; }
+
+void precompile(const Job& job, const std::string& prefix) {
+  // Another unit may have asked for the same.
+  if (PrefixCache(job).find(prefix)) return;
+  auto unit = LiveUnit::parsePrefix(job, prefix);
+  if (!unit) {
+    llvm::consumeError(unit.takeError());
+    return;
+  }
+  (*unit)->complete([] { return false; });
+  (*unit)->storePrefix(prefix, findingsOf(verdictOn(sceneOf(job, **unit))));
+}
+
+}  // namespace cudals

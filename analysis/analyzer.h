@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "analysis/build/settings.h"
+#include "analysis/report.h"
+
+namespace cudals {
+
+/// The analysis of one pass over one unit, kept up to date with its text. It runs Clang, which may crash or hang.
+class Analyzer {
+ public:
+  explicit Analyzer(Job job);
+  ~Analyzer();
+  Analyzer(const Analyzer&) = delete;
+  Analyzer& operator=(const Analyzer&) = delete;
+
+  /// Parses what has changed. The work on templates is left to `complete`.
+  void update(const Texts& texts);
+  [[nodiscard]] bool isComplete();
+  /// Returns false if `interrupt` asked it to stop. It can then be called again, with or without an update between.
+  bool complete(llvm::function_ref<bool()> interrupt);
+
+  Report report();
+  std::optional<Hover> hover(const std::string& file, std::uint32_t offset);
+  /// The fixes of the finding with this rule and range, the preferred one first.
+  std::vector<Fix> fixes(const std::string& rule, const Range& range);
+
+  /// How often the whole unit has been parsed.
+  [[nodiscard]] unsigned fullParses() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Puts one of a report's `wantedPrefixes` into the cache.
+void precompile(const Job& job, const std::string& prefix);
+
+/// The id of findings that say why a unit could not be checked. It is no rule's.
+constexpr llvm::StringLiteral notCheckedId = "not-checked";
+
+}  // namespace cudals

@@ -1,0 +1,328 @@
+#include "analysis/build/command.h"
+
+#include <set>
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/StringSaver.h>
+
+#include "analysis/build/nvcc_options.h"
+#include "analysis/build/warning_numbers.h"
+#include "analysis/files.h"
+
+namespace cudals {
+namespace {
+
+using llvm::StringRef;
+using Words = llvm::ArrayRef<std::string>;
+
+StringRef programName(StringRef path) { return llvm::sys::path::stem(path, llvm::sys::path::Style::windows); }
+
+/// Splits at commas that are neither escaped nor inside quotes, as nvcc does.
+std::vector<std::string> splitList(StringRef list) {
+  std::vector<std::string> items(1);
+  bool quoted = false;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list.substr(i).starts_with("\\,")) {
+      items.back() += list[++i];
+    } else if (list[i] == ',' && !quoted) {
+      items.emplace_back();
+    } else {
+      quoted ^= list[i] == '"';
+      items.back() += list[i];
+    }
+  }
+  std::erase(items, "");
+  return items;
+}
+
+StringRef unquoted(StringRef word) { return word.trim("\"'"); }
+
+/// Takes the next word off `words`.
+StringRef take(Words& words) {
+  if (words.empty()) return {};
+  const StringRef word = words.front();
+  words = words.drop_front();
+  return word;
+}
+
+class CommandReader {
+ public:
+  CommandReader(BuildSettings& settings, StringRef directory) : settings_(settings), directory_(directory) {}
+
+  void readNvcc(Words words) {
+    while (!words.empty()) {
+      if (!readNvccOption(words)) readHostOption(words);
+    }
+  }
+
+  void readHost(Words words) {
+    while (!words.empty()) readHostOption(words);
+  }
+
+ private:
+  bool readNvccOption(Words& words) {
+    StringRef word = words.front();
+    const bool isLong = word.consume_front("--");
+    if (!isLong && !word.consume_front("-")) return false;
+    auto [name, value] = word.split('=');
+    bool hasValue = name.size() != word.size();
+    const auto named = [&](StringRef wanted) {
+      return llvm::find_if(nvccOptions(),
+                           [&](const NvccOption& o) { return (isLong ? o.longName : o.shortName) == wanted; });
+    };
+    const NvccOption* option = named(name);
+    if (option == nvccOptions().end() && !isLong && !word.empty() && StringRef("DUI").contains(word.front())) {
+      option = named(word.take_front());
+      value = word.drop_front();
+      hasValue = true;
+    }
+    if (option == nvccOptions().end()) return false;
+    take(words);
+    if (option->value != OptionValue::None && !hasValue) {
+      // A bare -Werror or -O that is forwarded to the host compiler has no value.
+      const bool mayBeBare = option->effect == OptionEffect::WarningsAsErrors || option->shortName == "O";
+      if (mayBeBare && (words.empty() || StringRef(words.front()).starts_with("-"))) return true;
+      value = take(words);
+    }
+    if (option->value == OptionValue::List) {
+      for (const std::string& item : splitList(value)) apply(option->effect, item);
+    } else {
+      apply(option->effect, value);
+    }
+    return true;
+  }
+
+  /// Reads one option in the spelling of GCC, Clang or MSVC.
+  void readHostOption(Words& words) {
+    StringRef word = take(words);
+    const auto valued = [&](StringRef name, OptionEffect effect) {
+      if (!word.consume_front(name)) return false;
+      word.consume_front("=");
+      apply(effect, word.empty() ? take(words) : word);
+      return true;
+    };
+    using enum OptionEffect;
+    if (word == "-include-pch" || word == "-o" || word == "-Xclang") {
+      take(words);
+    } else if (word == "-fopenmp" || word.starts_with("-fopenmp=") || word == "/openmp") {
+      apply(Define, "_OPENMP=201511");
+    } else if (word == "-fgpu-rdc" || word == "-fcuda-rdc") {
+      apply(DeviceCompile, {});
+    } else if (word == "-cuda" || word == "--cuda-device-only") {
+      settings_.isCuda = true;
+    } else if (llvm::is_contained({"-funsigned-char", "-fsigned-char", "-fno-exceptions", "-fno-rtti", "-fshort-enums",
+                                   "-fshort-wchar", "-fchar8_t", "-fno-char8_t", "-fno-operator-names", "-pthread"},
+                                  word)) {
+      settings_.languageFlags.push_back(word.str());
+    } else if (word.consume_front("--cuda-path=")) {
+      settings_.compiler = joinPath(path(word), "bin/nvcc");
+    } else if (word.consume_front("-iquote")) {
+      settings_.languageFlags.push_back("-iquote" + path(word.empty() ? take(words) : word));
+    } else {
+      valued("-D", Define) || valued("-U", Undefine) || valued("-I", IncludePath) ||
+          valued("-isystem", SystemInclude) || valued("-include", PreInclude) || valued("-std", Standard) ||
+          valued("-x", Language) || valued("--cuda-gpu-arch", Architecture) || valued("--offload-arch", Architecture) ||
+          valued("-ftemplate-depth", TemplateDepth) || valued("@", OptionsFile);
+    }
+  }
+
+  void apply(OptionEffect effect, StringRef value) {
+    using enum OptionEffect;
+    std::vector<std::string>& flags = settings_.languageFlags;
+    switch (effect) {
+      case None:
+        break;
+      case Define:
+        if (!value.empty()) flags.push_back("-D" + value.str());
+        break;
+      case Undefine:
+        if (!value.empty()) flags.push_back("-U" + value.str());
+        break;
+      case IncludePath:
+        flags.push_back("-I" + path(value));
+        break;
+      case SystemInclude:
+        flags.push_back("-isystem" + path(value));
+        break;
+      case PreInclude:
+        // A name that is not in the working directory is looked up on the include path.
+        settings_.preIncludes.push_back(fileStamp(path(value)).empty() ? unquoted(value).str() : path(value));
+        break;
+      case OptionsFile:
+        readOptionsFile(path(value));
+        break;
+      case HostCompiler:
+        settings_.hostCompiler = llvm::sys::path::has_parent_path(value) ? path(value) : value.str();
+        break;
+      case HostOptions:
+        readHost(splitCommandLine(value.starts_with("\"") && value.ends_with("\"") ? unquoted(value) : value));
+        break;
+      case FrontEndOptions:
+        readFrontEndOptions(unquoted(value));
+        break;
+      case Language:
+        settings_.isCuda = value == "cu" || value == "cuda";
+        break;
+      case Standard:
+        if (value.consume_front("c++") || value.consume_front("gnu++")) setStandard(value);
+        break;
+      case Architecture:
+        for (const StringRef name : llvm::split(value, ',')) addArchitecture(name);
+        break;
+      case GenerateCode:
+        if (const std::size_t at = value.find("arch="); at != StringRef::npos) {
+          addArchitecture(value.substr(at + 5).split(',').first);
+        }
+        break;
+      case Relocatable:
+        settings_.relocatable = value == "true";
+        break;
+      case DeviceCompile:
+        settings_.relocatable = true;
+        break;
+      case ExtendedLambda:
+        settings_.extendedLambda = true;
+        break;
+      case RelaxedConstexpr:
+        settings_.relaxedConstexpr = true;
+        break;
+      case DeviceDebug:
+        settings_.deviceDebug = true;
+        break;
+      case StopAtPtx:
+        settings_.stopsAtPtx = true;
+        break;
+      case DefaultStream:
+        if (value == "per-thread") flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+        break;
+      case TemplateDepth:
+        if (unsigned depth = 0; !value.getAsInteger(10, depth)) flags.push_back("-ftemplate-depth=" + value.str());
+        break;
+      case DisableWarnings:
+        settings_.warnings.allOff = true;
+        break;
+      case NoDeprecationWarnings:
+        setWarnings({warning::deprecated, warning::deprecatedWithMessage}, WarningAction::Suppress);
+        break;
+      case WarningsAsErrors:
+        promote(value);
+        break;
+      case DiagnosticError:
+        setWarning(value, WarningAction::Error);
+        break;
+      case DiagnosticSuppress:
+        setWarning(value, WarningAction::Suppress);
+        break;
+      case DiagnosticWarn:
+        setWarning(value, WarningAction::Warn);
+        break;
+    }
+  }
+
+  void readOptionsFile(const std::string& file) {
+    // Reading each file once also ends a file that names itself.
+    if (!optionsFiles_.insert(file).second) return;
+    if (const auto text = readFile(file)) readNvcc(splitCommandLine(*text));
+  }
+
+  /// The front end's `--diag_suppress=1,2`, whose list nvcc has split already.
+  void readFrontEndOptions(StringRef options) {
+    for (const std::string& word : splitCommandLine(options)) {
+      auto [name, value] = StringRef(word).split('=');
+      if (name.starts_with("-")) {
+        frontEndAction_ = llvm::StringSwitch<std::optional<WarningAction>>(name)
+                              .Cases({"--diag_suppress", "--diag_remark"}, WarningAction::Suppress)
+                              .Case("--diag_warning", WarningAction::Warn)
+                              .Case("--diag_error", WarningAction::Error)
+                              .Default(std::nullopt);
+        settings_.warnings.allOff |= name == "-w" || name == "--no_warnings";
+        settings_.warnings.allAreErrors |= name == "--promote_warnings";
+      } else {
+        value = name;
+      }
+      for (const StringRef item : llvm::split(value, ',')) {
+        if (frontEndAction_) setWarning(item, *frontEndAction_);
+      }
+    }
+  }
+
+  void promote(StringRef kind) {
+    settings_.warnings.allAreErrors |= kind == "all-warnings";
+    if (kind == "cross-execution-space-call") {
+      setWarnings({warning::hostCall, warning::constexprHostCall}, WarningAction::Error);
+    } else if (kind == "deprecated-declarations") {
+      setWarnings({warning::deprecated, warning::deprecatedWithMessage}, WarningAction::Error);
+    }
+  }
+
+  void setWarnings(std::initializer_list<unsigned> numbers, WarningAction action) {
+    for (const unsigned number : numbers) settings_.warnings.byNumber.try_emplace(number, action);
+  }
+
+  void setWarning(StringRef word, WarningAction action) {
+    if (const auto number = warning::parse(word)) settings_.warnings.byNumber[*number] = action;
+  }
+
+  void setStandard(StringRef year) {
+    if (llvm::is_contained({"03", "11", "14", "17", "1z", "20", "2a", "23", "2b", "26", "2c"}, year)) {
+      settings_.standard = "c++" + year.str();
+    }
+  }
+
+  void addArchitecture(StringRef name) {
+    if (const auto parsed = cudals::Architecture::parse(unquoted(name))) {
+      settings_.architectures.push_back(*parsed);
+    } else if (name == "native") {
+      settings_.architectureIsGuess = true;
+    }
+  }
+
+  [[nodiscard]] std::string path(StringRef written) const { return realPath(unquoted(written), directory_); }
+
+  BuildSettings& settings_;
+  StringRef directory_;
+  std::set<std::string> optionsFiles_;
+  std::optional<WarningAction> frontEndAction_;
+};
+
+}  // namespace
+
+std::vector<std::string> splitCommandLine(StringRef line) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char*> words;
+  line.consume_front("\xEF\xBB\xBF");
+  const bool forWindows = line.contains(":\\") || llvm::sys::path::is_style_windows(llvm::sys::path::Style::native);
+  (forWindows ? llvm::cl::TokenizeWindowsCommandLine : llvm::cl::TokenizeGNUCommandLine)(line, saver, words, false);
+  return {words.begin(), words.end()};
+}
+
+BuildSettings readCommand(const Command& command, const std::string& unit) {
+  BuildSettings settings{.unit = unit, .described = true};
+  Words words = Words(command.words).take_until([](const std::string& word) { return word == "&&"; });
+  words = words.drop_while([](StringRef word) {
+    return llvm::is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache"}, programName(word));
+  });
+  const StringRef compiler = take(words);
+  const StringRef name = programName(compiler);
+  settings.compiler = llvm::sys::path::has_parent_path(compiler) ? realPath(compiler, command.directory) : compiler.str();
+  settings.isCuda = StringRef(unit).ends_with(".cu") || name == "nvcc_wrapper";
+
+  CommandReader reader(settings, command.directory);
+  if (name.contains("nvcc")) {
+    reader.readNvcc(words);
+  } else {
+    reader.readHost(words);
+    // Other CUDA compilers have no switch for these two: they are always on.
+    settings.extendedLambda = settings.relaxedConstexpr = true;
+  }
+  llvm::sort(settings.architectures);
+  settings.architectures.erase(llvm::unique(settings.architectures), settings.architectures.end());
+  return settings;
+}
+
+}  // namespace cudals

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "analysis/build/settings.h"
+
+namespace cudals {
+
+struct Command {
+  std::string directory;
+  /// The compiler, perhaps behind a launcher, and its arguments.
+  std::vector<std::string> words;
+};
+
+/// Splits a command line by the quoting rules of the system that it was written for.
+std::vector<std::string> splitCommandLine(llvm::StringRef line);
+
+/// Reads an nvcc, nvcc_wrapper or Clang command for `unit`. Unknown flags are passed over.
+/// The toolkit, and the architectures where the command names none, are left to the caller.
+BuildSettings readCommand(const Command& command, const std::string& unit);
+
+}  // namespace cudals

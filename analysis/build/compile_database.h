@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <llvm/Support/Error.h>
+
+#include "analysis/build/command.h"
+
+namespace cudals {
+
+/// The commands of a compile_commands.json, by the real path of their unit.
+using CompileDatabase = std::map<std::string, Command, std::less<>>;
+
+llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path);
+
+}  // namespace cudals

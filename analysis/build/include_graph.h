@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/build/settings.h"
+#include "analysis/report.h"
+
+namespace cudals {
+
+/// Follows #include lines by their text alone. That is quick enough to search a project for a header's unit, and errs
+/// on the side of too many edges, as conditions are not evaluated.
+class IncludeGraph {
+ public:
+  explicit IncludeGraph(const Texts& unsaved) : unsaved_(unsaved) {}
+
+  /// The real paths of the files that the unit includes, directly or not.
+  std::set<std::string> includedBy(const BuildSettings& unit);
+
+ private:
+  struct Include {
+    std::string name;
+    bool quoted = false;
+  };
+
+  const std::vector<Include>& includesOf(const std::string& file);
+  const std::string& existing(const std::string& candidate);
+
+  const Texts& unsaved_;
+  std::map<std::string, std::vector<Include>> includes_;
+  std::map<std::string, std::string> realPaths_;  // empty for a missing file
+};
+
+}  // namespace cudals

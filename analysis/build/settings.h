@@ -1,0 +1,86 @@
+// How one unit is built, reduced to what changes nvcc's verdict.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/build/architecture.h"
+
+namespace cudals {
+
+struct Toolkit {
+  /// The folder of cuda_runtime.h first. Empty when no toolkit was found.
+  std::vector<std::string> includeFolders;
+  unsigned major = 13;
+  unsigned minor = 0;
+
+  [[nodiscard]] bool found() const { return !includeFolders.empty(); }
+  [[nodiscard]] bool atLeast(unsigned wantedMajor, unsigned wantedMinor) const {
+    return major > wantedMajor || (major == wantedMajor && minor >= wantedMinor);
+  }
+  bool operator==(const Toolkit&) const = default;
+};
+
+enum class WarningAction : std::uint8_t { Suppress, Warn, Error };
+
+struct WarningSettings {
+  /// By nvcc's diagnostic number.
+  std::map<unsigned, WarningAction> byNumber;
+  bool allOff = false;
+  bool allAreErrors = false;
+
+  bool operator==(const WarningSettings&) const = default;
+};
+
+struct BuildSettings {
+  std::string unit;
+  /// False when no command describes the unit, so that a flag's absence says nothing.
+  bool described = false;
+  /// False for a file that nvcc hands to the host compiler.
+  bool isCuda = true;
+  /// The compiler and host compiler as the command names them. They are never run.
+  std::string compiler;
+  std::string hostCompiler;
+  Toolkit toolkit;
+
+  /// In Clang's spelling and the command's order, with absolute paths.
+  std::vector<std::string> languageFlags;
+  std::vector<std::string> preIncludes;
+  std::string standard = "c++17";
+  /// Ascending.
+  std::vector<Architecture> architectures;
+  /// The GPU is not known here, so that a target too old for a feature is no fault.
+  bool architectureIsGuess = false;
+  bool relocatable = false;
+  bool extendedLambda = false;
+  bool relaxedConstexpr = false;
+  bool deviceDebug = false;
+  /// The output is PTX or other intermediate code, which is neither assembled nor linked.
+  bool stopsAtPtx = false;
+  WarningSettings warnings;
+
+  bool operator==(const BuildSettings&) const = default;
+};
+
+/// One of nvcc's readings of a unit: for the host, or for the device with `__CUDA_ARCH__` defined.
+struct Pass {
+  std::optional<Architecture> device;
+
+  [[nodiscard]] bool isDevice() const { return device.has_value(); }
+  bool operator==(const Pass&) const = default;
+};
+
+/// Everything that fixes the result of a pass, apart from the text.
+struct Job {
+  BuildSettings settings;
+  Pass pass;
+  /// Fixes edit only files below these folders.
+  std::vector<std::string> workspaceFolders;
+  /// Empty to work without a cache.
+  std::string cacheFolder;
+};
+
+}  // namespace cudals

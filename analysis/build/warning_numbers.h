@@ -1,0 +1,53 @@
+// The numbers by which nvcc's flags and pragmas name the warnings that cudals reproduces.
+#pragma once
+
+#include <optional>
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace cudals::warning {
+
+constexpr unsigned unnumbered = 0;
+constexpr unsigned unusedVariable = 177;
+constexpr unsigned setButUnused = 550;
+constexpr unsigned missingReturn = 940;
+constexpr unsigned deprecated = 1215;
+constexpr unsigned deprecatedWithMessage = 1444;
+constexpr unsigned attributeDoesNotApply = 1835;
+constexpr unsigned attributeWithoutEntity = 1866;
+constexpr unsigned narrowing = 2361;
+constexpr unsigned hostCall = 20011;
+constexpr unsigned annotationOnDefaulted = 20012;
+constexpr unsigned constexprHostCall = 20013;
+constexpr unsigned deviceRedeclaredHost = 20035;
+constexpr unsigned deviceRedeclaredHostDevice = 20036;
+constexpr unsigned deviceRedeclaredBare = 20037;
+constexpr unsigned hostRedeclaredDevice = 20039;
+constexpr unsigned hostRedeclaredHostDevice = 20040;
+constexpr unsigned externTreatedAsStatic = 20044;
+constexpr unsigned inlineKernel = 20050;
+constexpr unsigned sharedConstructor = 20054;
+constexpr unsigned deviceVariableRead = 20091;
+constexpr unsigned deviceVariableWritten = 20092;
+constexpr unsigned sharedAddressOnHost = 20093;
+constexpr unsigned hostVariableRead = 20094;
+constexpr unsigned hostVariableWritten = 20095;
+constexpr unsigned hostVariableAddress = 20096;
+constexpr unsigned longDouble = 20208;
+
+/// Reads a number, or the front end's name for one.
+inline std::optional<unsigned> parse(llvm::StringRef word) {
+  unsigned number = 0;
+  if (!word.getAsInteger(10, number)) return number;
+  return llvm::StringSwitch<std::optional<unsigned>>(word)
+      .Case("declared_but_not_referenced", unusedVariable)
+      .Case("set_but_not_used", setButUnused)
+      .Case("implicit_return_from_non_void_function", missingReturn)
+      .Case("deprecated_entity", deprecated)
+      .Case("deprecated_entity_with_custom_message", deprecatedWithMessage)
+      .Case("esa_on_defaulted_function_ignored", annotationOnDefaulted)
+      .Default(std::nullopt);
+}
+
+}  // namespace cudals::warning

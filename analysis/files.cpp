@@ -1,0 +1,63 @@
+#include "analysis/files.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+namespace cudals {
+
+namespace fs = llvm::sys::fs;
+namespace paths = llvm::sys::path;
+
+std::string realPath(llvm::StringRef path, llvm::StringRef base) {
+  llvm::SmallString<256> absolute(path);
+  if (!base.empty()) paths::make_absolute(base, absolute);
+  if (fs::make_absolute(absolute)) return path.str();
+  llvm::SmallString<256> real;
+  if (!fs::real_path(absolute, real)) return std::string(real);
+  paths::remove_dots(absolute, /*remove_dot_dot=*/true);
+  const llvm::StringRef parent = paths::parent_path(absolute);
+  return parent.empty() ? std::string(absolute) : joinPath(realPath(parent), paths::filename(absolute));
+}
+
+std::string joinPath(llvm::StringRef folder, llvm::StringRef name) {
+  llvm::SmallString<256> joined(folder);
+  paths::append(joined, name);
+  return std::string(joined);
+}
+
+bool isInside(llvm::StringRef path, llvm::StringRef folder) {
+  if (folder.empty() || !path.consume_front(folder)) return false;
+  return path.empty() || paths::is_separator(path.front()) || paths::is_separator(folder.back());
+}
+
+std::optional<std::string> readFile(const std::string& path) {
+  if (!fs::is_regular_file(path)) return std::nullopt;
+  const auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!buffer) return std::nullopt;
+  return (*buffer)->getBuffer().str();
+}
+
+llvm::Error replaceFile(const std::string& path, llvm::StringRef bytes) {
+  const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(path);
+  auto temporary = fs::TempFile::create(path + ".%%%%%%.tmp", fs::owner_read | fs::owner_write);
+  if (!temporary) return temporary.takeError();
+  llvm::raw_fd_ostream out(temporary->FD, /*shouldClose=*/false);
+  out << bytes;
+  out.flush();
+  std::error_code failure = out.error();
+  out.clear_error();
+  if (!failure && permissions) failure = fs::setPermissions(temporary->FD, *permissions);
+  return failure ? llvm::joinErrors(llvm::errorCodeToError(failure), temporary->discard()) : temporary->keep(path);
+}
+
+std::string fileStamp(const std::string& path) {
+  fs::file_status status;
+  if (fs::status(path, status)) return {};
+  return std::to_string(status.getSize()) + ' ' +
+         std::to_string(status.getLastModificationTime().time_since_epoch().count()) + ' ' +
+         std::to_string(status.getUniqueID().getFile());
+}
+
+}  // namespace cudals

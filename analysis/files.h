@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+namespace cudals {
+
+/// The one spelling of a path that cudals compares: absolute, with symbolic links resolved as far as it exists.
+std::string realPath(llvm::StringRef path, llvm::StringRef base = {});
+
+std::string joinPath(llvm::StringRef folder, llvm::StringRef name);
+
+bool isInside(llvm::StringRef path, llvm::StringRef folder);
+
+/// The bytes of a regular file.
+std::optional<std::string> readFile(const std::string& path);
+
+/// Writes a file so that readers see all of it or the old one. Its permissions stay.
+llvm::Error replaceFile(const std::string& path, llvm::StringRef bytes);
+
+/// Changes whenever the file does, as far as its size, time and identity tell. Empty for a missing file.
+std::string fileStamp(const std::string& path);
+
+}  // namespace cudals

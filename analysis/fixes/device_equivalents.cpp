@@ -1,0 +1,91 @@
+#include "analysis/fixes/device_equivalents.h"
+
+#include <array>
+
+#include <llvm/Support/FileSystem.h>
+
+#include "analysis/files.h"
+#include "analysis/text.h"
+
+namespace cudals {
+namespace {
+
+using llvm::StringRef;
+
+struct Equivalent {
+  llvm::StringLiteral name;
+  /// Below cuda/std.
+  llvm::StringLiteral header;
+};
+
+constexpr auto equivalents = std::to_array<Equivalent>({
+    {"numeric_limits", "limits"}, {"swap", "utility"},    {"exchange", "utility"}, {"as_const", "utility"},
+    {"move_if_noexcept", "utility"}, {"pair", "utility"}, {"make_pair", "utility"}, {"tuple", "tuple"},
+    {"array", "array"},           {"complex", "complex"}, {"optional", "optional"}, {"span", "span"},
+    {"gcd", "numeric"},           {"lcm", "numeric"},     {"accumulate", "numeric"}, {"iota", "numeric"},
+    {"popcount", "bit"},          {"countl_zero", "bit"}, {"countr_zero", "bit"},  {"bit_cast", "bit"},
+    {"bit_ceil", "bit"},          {"bit_width", "bit"},   {"rotl", "bit"},         {"rotr", "bit"},
+    {"min", "algorithm"},         {"max", "algorithm"},   {"clamp", "algorithm"},  {"fill", "algorithm"},
+    {"copy", "algorithm"},        {"reverse", "algorithm"}, {"lower_bound", "algorithm"}, {"upper_bound", "algorithm"},
+});
+
+/// `swap` for `std::swap<int>`, and `array` for `std::array<float, 3>::size`.
+std::string standardName(const Scene& scene, FunctionId callee) {
+  const std::string full = scene.name(callee);
+  StringRef name = full;
+  if (!name.consume_front("std::")) return {};
+  return name.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }).str();
+}
+
+/// The header of this toolkit's libcu++ that has the name.
+std::optional<std::string> headerFor(const Scene& scene, StringRef name) {
+  const auto* known = llvm::find_if(equivalents, [&](const Equivalent& each) { return each.name == name; });
+  if (known == equivalents.end()) return std::nullopt;
+  const std::string header = "cuda/std/" + known->header.str();
+  const auto has = [&](const std::string& folder) { return llvm::sys::fs::exists(joinPath(folder, header)); };
+  return llvm::any_of(scene.settings().toolkit.includeFolders, has) ? std::optional(header) : std::nullopt;
+}
+
+Fixes useGlobalMinMax(const Scene& scene, StringRef name, const CallShape& call) {
+  const auto isNumber = [](const Argument& argument) {
+    return !argument.type.isPointer && argument.type.bits <= 64 && (argument.type.isInteger() || argument.type.kind == ValueType::Kind::Floating);
+  };
+  if (call.arguments.size() != 2 || !llvm::all_of(call.arguments, isNumber) ||
+      call.arguments[0].type.canonical != call.arguments[1].type.canonical) {
+    return {};
+  }
+  // For floating-point numbers they differ in what they make of NaN.
+  const bool isSame = call.arguments[0].type.isInteger() && call.arguments[0].type.bits >= 32;
+  return FixBuilder(scene)
+      .replace(call.callee, "::" + name.str())
+      .offer(compose("Use CUDA's '::{0}'", name), isSame ? FixSafety::KeepsMeaning : FixSafety::NeedsReview);
+}
+
+}  // namespace
+
+std::optional<std::string> deviceEquivalent(const Scene& scene, FunctionId callee) {
+  const std::string name = standardName(scene, callee);
+  if (name == "min" || name == "max") return "::" + name;
+  if (name == "basic_ostream" || StringRef(scene.name(callee)).starts_with("std::operator<<")) return "printf";
+  return headerFor(scene, name) ? std::optional("cuda::std::" + name) : std::nullopt;
+}
+
+Fixes useDeviceEquivalent(const Scene& scene, FunctionId callee, const CallShape& call) {
+  const std::string name = standardName(scene, callee);
+  Fixes fixes = name == "min" || name == "max" ? useGlobalMinMax(scene, name, call) : Fixes();
+  const std::optional<std::string> header = headerFor(scene, name);
+  StringRef written = writtenText(scene, call.callee);
+  written.consume_front("::");
+  written.consume_front("std::");
+  // An object of a host-only class would still be host-only.
+  const bool takesPlainValues = llvm::all_of(call.arguments, [](const Argument& argument) {
+    return argument.type.isPointer || argument.type.kind != ValueType::Kind::Other;
+  });
+  if (!header || !written.starts_with(name) || !takesPlainValues || name == "make_pair") return fixes;
+  return fixes + FixBuilder(scene)
+                     .replace(call.callee, "cuda::std::" + written.str())
+                     .include(call.callee, *header)
+                     .offer(compose("Use 'cuda::std::{0}'", name), FixSafety::KeepsMeaning);
+}
+
+}  // namespace cudals

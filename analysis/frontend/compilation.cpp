@@ -1,0 +1,233 @@
+#include "analysis/frontend/compilation.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTMutationListener.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTReader.h>
+#include <clang/Serialization/ASTWriter.h>
+#include <llvm/Support/Path.h>
+
+#include "analysis/files.h"
+#include "analysis/frontend/invocation.h"
+#include "analysis/frontend/nvcc_builtins.h"
+
+namespace cudals {
+
+using namespace clang;
+
+class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
+ public:
+  explicit Listener(std::vector<FunctionDecl*>& defined) : defined_(defined) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl* declaration : group) adoptToolkitDeclaration(*declaration);
+    return true;
+  }
+  void HandleInterestingDecl(DeclGroupRef /*group*/) override {}
+  void HandleTagDeclDefinition(TagDecl* tag) override { answerLambdaTraits(*tag); }
+  ASTMutationListener* GetASTMutationListener() override { return this; }
+
+  void FunctionDefinitionInstantiated(const FunctionDecl* function) override {
+    CompletedImplicitDefinition(function);
+    // A faulty body must not make calls of the function fail: they would not have, had they been parsed before it.
+    if (hasDeferredBody(*function)) defined_.back()->setInvalidDecl(false);
+  }
+  void CompletedImplicitDefinition(const FunctionDecl* function) override {
+    defined_.push_back(const_cast<FunctionDecl*>(function));
+  }
+
+ private:
+  std::vector<FunctionDecl*>& defined_;
+};
+
+class Compilation::Action : public ASTFrontendAction {
+ public:
+  explicit Action(Compilation& owner) : owner_(owner) {}
+
+  TranslationUnitKind getTranslationUnitKind() override { return owner_.output_ != nullptr ? TU_Prefix : TU_Complete; }
+
+ protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
+    auto listener = std::make_unique<Listener>(owner_.defined_);
+    if (owner_.output_ == nullptr) return listener;
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(std::move(listener));
+    consumers.push_back(std::make_unique<PCHGenerator>(
+        compiler.getPreprocessor(), compiler.getModuleCache(), "prefix.pch", "", owner_.output_, compiler.getCodeGenOpts(),
+        ArrayRef<std::shared_ptr<ModuleFileExtension>>(), /*AllowASTWithErrors=*/true));
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  }
+
+ private:
+  Compilation& owner_;
+};
+
+class Compilation::FileTracker : public PPCallbacks {
+ public:
+  explicit FileTracker(Compilation& owner) : owner_(owner) {}
+
+  void LexedFileChanged(FileID id, LexedFileChangeReason reason, SrcMgr::CharacteristicKind kind, FileID /*previous*/,
+                        SourceLocation /*location*/) override {
+    if (reason != LexedFileChangeReason::EnterFile || !owner_.sources().getFileEntryRefForID(id)) return;
+    SourceFile& file = *owner_.map().fileOf(id);
+    if (file.readings++ != 0) return;
+    file.id = id;
+    file.isUsers = !SrcMgr::isSystem(kind);
+    const auto open = owner_.texts_.find(file.path);
+    file.isOpen = open != owner_.texts_.end();
+    if (file.isOpen) {
+      file.text = open->second;
+    } else {
+      file.stamp = fileStamp(file.path);
+    }
+  }
+
+ private:
+  Compilation& owner_;
+};
+
+Compilation::Compilation(const Job& job) : job_(job), log_(job) {}
+
+Compilation::~Compilation() {
+  if (parser_ == nullptr) return;
+  parser_.reset();
+  action_->EndSourceFile();
+}
+
+llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& job, const Texts& texts) {
+  const std::string& unit = job.settings.unit;
+  for (Prefix& prefix : llvm::to_vector(llvm::reverse(prefixesOf(*texts.at(unit))))) {
+    const std::optional<CachedPrefix> cached = PrefixCache(job).find(prefix.text);
+    if (!cached || cached->precompiledFile.empty() ||
+        llvm::any_of(cached->inputs, [&](const PrefixInput& input) { return texts.contains(input.path); })) {
+      continue;
+    }
+    auto compilation = std::make_unique<Compilation>(job);
+    if (llvm::errorToBool(compilation->start(unit, texts, cached->precompiledFile, /*isPrefix=*/false))) continue;
+    for (const PrefixInput& input : cached->inputs) {
+      SourceFile& file = compilation->map().file(input.path);
+      file.isUsers = input.isUsers;
+      file.stamp = input.stamp;
+      file.readings = 1;
+    }
+    compilation->compiler_->getASTReader()->ReadUnusedFileScopedDecls(compilation->kept_);
+    compilation->preprocessor().setSkipMainFilePreamble(prefix.end, /*StartOfLine=*/prefix.end == 0);
+    compilation->map().setPrefix(std::move(prefix));
+    compilation->parse();
+    return compilation;
+  }
+  auto compilation = std::make_unique<Compilation>(job);
+  if (llvm::Error failure = compilation->start(unit, texts, "", /*isPrefix=*/false)) return failure;
+  compilation->parse();
+  return compilation;
+}
+
+llvm::Expected<std::unique_ptr<Compilation>> Compilation::parsePrefix(const Job& job, const std::string& prefix) {
+  const std::string file = joinPath(llvm::sys::path::parent_path(job.settings.unit), Prefix::fileName);
+  auto compilation = std::make_unique<Compilation>(job);
+  const Texts texts = {{file, std::make_shared<std::string>(prefix)}};
+  if (llvm::Error failure = compilation->start(file, texts, "", /*isPrefix=*/true)) return failure;
+  compilation->parse();
+  return compilation;
+}
+
+llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, const std::string& precompiledFile,
+                               bool isPrefix) {
+  std::shared_ptr<CompilerInvocation> invocation = makeInvocation(job_, mainFile);
+  if (invocation == nullptr) return llvm::createStringError("Clang does not accept the build's flags");
+  texts_ = texts;
+  PreprocessorOptions& options = invocation->getPreprocessorOpts();
+  for (const auto& [path, text] : texts_) {
+    options.addRemappedFile(path, llvm::MemoryBuffer::getMemBuffer(*text, path).release());
+  }
+  options.ImplicitPCHInclude = precompiledFile;
+  options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;  // PrefixCache has done it
+  options.AllowPCHWithCompilerErrors = true;
+  options.DisablePragmaDebugCrash = true;
+  if (isPrefix) {
+    invocation->getLangOpts().PCHInstantiateTemplates = true;
+    output_ = std::make_shared<PCHBuffer>();
+  }
+
+  compiler_ = std::make_unique<CompilerInstance>(invocation);
+  compiler_->createVirtualFileSystem();
+  compiler_->createDiagnostics(&log_, /*ShouldOwnClient=*/false);
+  compiler_->createFileManager();
+  // Users' files are copied rather than mapped, since they may be saved at any moment.
+  compiler_->setSourceManager(llvm::makeIntrusiveRefCnt<SourceManager>(compiler_->getDiagnostics(), compiler_->getFileManager(),
+                                                                      /*UserFilesAreVolatile=*/true));
+  action_ = std::make_unique<Action>(*this);
+  if (!compiler_->createTarget() || !action_->BeginSourceFile(*compiler_, invocation->getFrontendOpts().Inputs.front())) {
+    return llvm::createStringError(log_.errors().empty() ? "Clang could not start" : log_.errors().front().error.message);
+  }
+  map_ = std::make_unique<SourceMap>(sources(), job_.settings.unit);
+  preprocessor().setPredefines(precompiledFile.empty() ? preprocessor().getPredefines() + preludeFor(job_, *invocation) : "");
+  preprocessor().enableIncrementalProcessing();
+  preprocessor().addPPCallbacks(std::make_unique<FileTracker>(*this));
+  installCompilerIdentity(preprocessor(), job_);
+  compiler_->createSema(action_->getTranslationUnitKind(), nullptr);
+  // The places of lambdas would go stale with the next edit.
+  PrintingPolicy policy = context().getPrintingPolicy();
+  policy.AnonymousTagLocations = false;
+  context().setPrintingPolicy(policy);
+  log_.attach(sema());
+  parser_ = std::make_unique<Parser>(preprocessor(), sema(), /*SkipFunctionBodies=*/false);
+  dialect_ = std::make_unique<Dialect>(preprocessor(), job_);
+  return llvm::Error::success();
+}
+
+std::vector<Token> Compilation::lex() {
+  log_.setPreprocessing(true);
+  std::vector<Token> tokens = dialect_->lexToEnd();
+  log_.setPreprocessing(false);
+  return tokens;
+}
+
+void Compilation::parse() {
+  preprocessor().EnterMainSourceFile();
+  std::vector<Token> tokens = lex();
+  // nvcc stops at a missing header, and so do Clang's diagnostics. What follows would be misread.
+  if (compiler_->getDiagnostics().hasFatalErrorOccurred()) tokens.clear();
+  preprocessor().EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  ASTConsumer& consumer = compiler_->getASTConsumer();
+  if (ExternalASTSource* external = context().getExternalSource()) external->StartTranslationUnit(&consumer);
+  parser_->Initialize();
+  sema().ActOnStartOfTranslationUnit();
+  Sema::ModuleImportState imports = Sema::ModuleImportState::NotACXX20Module;
+  while (parser_->getCurToken().isNot(tok::eof)) {
+    Parser::DeclGroupPtrTy group;
+    parser_->ParseTopLevelDecl(group, imports);
+    if (group) consumer.HandleTopLevelDecl(group.get());
+  }
+}
+
+bool Compilation::hasPendingInstantiations() const {
+  return !hasEnded_ || !sema().PendingInstantiations.empty() || !sema().VTableUses.empty();
+}
+
+void Compilation::instantiatePending() {
+  if (!std::exchange(hasEnded_, true)) {
+    // At the end of the file, this ends the unit and hands Sema the parser's way to parse a body late.
+    Parser::DeclGroupPtrTy group;
+    Sema::ModuleImportState imports = Sema::ModuleImportState::NotACXX20Module;
+    parser_->ParseTopLevelDecl(group, imports);
+  }
+  if (output_ != nullptr) return;
+  do {
+    sema().DefineUsedVTables();
+    sema().PerformPendingInstantiations();
+  } while (!sema().VTableUses.empty());
+  sema().PendingInstantiations.clear();
+}
+
+std::string Compilation::precompiled(ArrayRef<const DeclaratorDecl*> kept) {
+  // This list is one that a precompiled header stores and hands back whole. Its own use is a warning that is off.
+  auto& list = sema().UnusedFileScopedDecls;
+  list.erase(list.begin(nullptr, /*LocalOnly=*/true), list.end());
+  for (const DeclaratorDecl* declaration : kept) list.push_back(declaration);
+  compiler_->getASTConsumer().HandleTranslationUnit(context());
+  return output_->IsComplete ? std::string(output_->Data.begin(), output_->Data.end()) : "";
+}
+
+}  // namespace cudals

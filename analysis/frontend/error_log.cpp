@@ -1,0 +1,180 @@
+#include "analysis/frontend/error_log.h"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
+
+#include "analysis/frontend/annotations.h"
+#include "analysis/frontend/error_verdicts.h"
+#include "analysis/text.h"
+
+namespace cudals {
+
+using namespace clang;
+
+namespace {
+
+constexpr std::size_t mostNotes = 12;
+
+CompilerErrorKind kindOf(unsigned id) {
+  using enum CompilerErrorKind;
+  switch (id) {
+    case diag::err_pp_file_not_found:
+      return MissingInclude;
+    case diag::err_undeclared_var_use:
+    case diag::err_undeclared_use:
+    case diag::err_unknown_typename:
+    case diag::err_no_template:
+    case diag::err_not_found_by_two_phase_lookup:
+      return UndeclaredName;
+    case diag::err_no_member:
+    case diag::err_no_member_template:
+    case diag::err_typename_nested_not_found:
+      return NoMember;
+    case diag::err_template_instantiate_undefined:
+    case diag::err_typecheck_decl_incomplete_type:
+      return IncompleteType;
+    case diag::err_ovl_no_viable_function_in_call:
+      return NoMatchingCall;
+    case diag::err_ovl_ambiguous_call:
+      return AmbiguousCall;
+    case diag::err_ovl_ambiguous_oper_binary:
+      return AmbiguousOperator;
+    case diag::err_typecheck_invalid_operands:
+    case diag::err_ovl_no_viable_oper:
+      return NoOperator;
+    case diag::err_redefinition:
+    case diag::err_member_redeclared:
+    case diag::err_static_non_static:
+      return Redefinition;
+    case diag::err_redeclaration_different_type:
+      return ConflictingExtern;
+    case diag::err_attribute_argument_n_type:
+      return AttributeNeedsConstant;
+    case diag::warn_declspec_attribute_ignored:
+      return IgnoredAnnotation;
+    default:
+      return Other;
+  }
+}
+
+std::string messageOf(const Diagnostic& diagnostic) {
+  SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  return std::string(message);
+}
+
+void readArguments(const Diagnostic& diagnostic, const PrintingPolicy& policy, CompilerError& error) {
+  const auto setName = [&](StringRef name) {
+    if (error.name.empty()) error.name = name.str();
+  };
+  for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i) {
+    // NOLINTBEGIN(performance-no-int-to-ptr): Clang stores the arguments as integers
+    switch (diagnostic.getArgKind(i)) {
+      case DiagnosticsEngine::ak_std_string:
+        setName(diagnostic.getArgStdStr(i));
+        break;
+      case DiagnosticsEngine::ak_identifierinfo:
+        if (const IdentifierInfo* identifier = diagnostic.getArgIdentifier(i)) setName(identifier->getName());
+        break;
+      case DiagnosticsEngine::ak_declarationname:
+        setName(DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(i)).getAsString());
+        break;
+      case DiagnosticsEngine::ak_nameddecl:
+        setName(reinterpret_cast<const NamedDecl*>(diagnostic.getRawArg(i))->getNameAsString());
+        break;
+      case DiagnosticsEngine::ak_qualtype:
+        error.types.push_back(QualType::getFromOpaquePtr(reinterpret_cast<void*>(diagnostic.getRawArg(i)))
+                                  .getCanonicalType()
+                                  .getUnqualifiedType()
+                                  .getAsString(policy));
+        break;
+      case DiagnosticsEngine::ak_declcontext:
+        if (const auto* scope = dyn_cast<NamedDecl>(reinterpret_cast<const DeclContext*>(diagnostic.getRawArg(i)))) {
+          error.types.push_back(scope->getQualifiedNameAsString());
+        }
+        break;
+      default:
+        break;
+    }
+    // NOLINTEND(performance-no-int-to-ptr)
+  }
+  for (const CharSourceRange& range : diagnostic.getRanges()) error.operands.push_back(spotOf(range.getAsRange()));
+}
+
+void readSuggestions(const Diagnostic& diagnostic, CompilerError& error) {
+  for (const FixItHint& hint : diagnostic.getFixItHints()) {
+    const bool inserts = hint.RemoveRange.isCharRange() && hint.RemoveRange.getBegin() == hint.RemoveRange.getEnd();
+    if (hint.InsertFromRange.isValid() || (!inserts && hint.RemoveRange.isCharRange())) {
+      error.suggestions.clear();
+      return;
+    }
+    error.suggestions.push_back({spotOf(hint.RemoveRange.getAsRange()), !inserts, hint.CodeToInsert});
+  }
+}
+
+}  // namespace
+
+bool hasDeferredBody(const FunctionDecl& function) {
+  return !function.isConstexpr() && function.getDeclaredReturnType()->getContainedDeducedType() == nullptr;
+}
+
+void ErrorLog::attach(Sema& sema) {
+  sema_ = &sema;
+  enableWarningsOfNvcc(sema.getDiagnostics(), job_.settings);
+}
+
+void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) {
+  const Spot spot = spotOf(diagnostic.getLocation());
+  if (level == DiagnosticsEngine::Note) {
+    if (takesNotes_ && errors_.back().error.notes.size() < mostNotes) {
+      errors_.back().error.notes.push_back({spot, messageOf(diagnostic)});
+    }
+    return;
+  }
+  LoggedError logged;
+  if (sema_ != nullptr) {
+    findCause(logged);
+    // Keeps Clang from adding the stack of instantiations as notes.
+    sema_->LastEmittedCodeSynthesisContextDepth = sema_->CodeSynthesisContexts.size();
+    readArguments(diagnostic, sema_->getPrintingPolicy(), logged.error);
+  }
+  takesNotes_ = sema_ == nullptr || isVerdictOfNvcc(diagnostic, level, *sema_, job_, logged.error);
+  if (!takesNotes_) return;
+  logged.error.kind = kindOf(diagnostic.getID());
+  logged.error.spot = spot;
+  logged.error.message = messageOf(diagnostic);
+  readSuggestions(diagnostic, logged.error);
+  errors_.push_back(std::move(logged));
+}
+
+void ErrorLog::findCause(LoggedError& logged) const {
+  logged.cause = preprocessing_ ? ErrorCause::Preprocessing : ErrorCause::Parsing;
+  if (preprocessing_) return;
+  logged.function = sema_->getCurFunctionDecl(/*AllowLambda=*/true);
+  bool isBelowDeferred = false;
+  for (const Sema::CodeSynthesisContext& frame : llvm::reverse(sema_->CodeSynthesisContexts)) {
+    const auto* function =
+        frame.Kind == Sema::CodeSynthesisContext::TemplateInstantiation ? dyn_cast<FunctionDecl>(frame.Entity) : nullptr;
+    // A lambda is made anew whenever the body around it is.
+    const bool isLocal = frame.Kind == Sema::CodeSynthesisContext::LambdaExpressionSubstitution ||
+                         (function != nullptr && enclosingFunction(*function) != nullptr);
+    if (!isBelowDeferred && !isLocal) {
+      isBelowDeferred = function != nullptr && hasDeferredBody(*function);
+      if (isBelowDeferred) logged.function = function;
+      if (logged.cause == ErrorCause::Parsing) {
+        logged.cause = isBelowDeferred ? ErrorCause::DeferredInstantiation : ErrorCause::RememberedWork;
+      }
+    }
+    if (const auto* entity = dyn_cast_or_null<NamedDecl>(frame.Entity)) {
+      std::string message = "'";
+      llvm::raw_string_ostream out(message);
+      entity->getNameForDiagnostic(out, sema_->getPrintingPolicy(), /*Qualified=*/false);
+      (isBelowDeferred ? logged.outerInstantiations : logged.error.instantiations)
+          .push_back({spotOf(frame.PointOfInstantiation), shortened(message) + "' is needed here"});
+    }
+  }
+}
+
+}  // namespace cudals

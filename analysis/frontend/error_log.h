@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include <clang/Basic/Diagnostic.h>
+#include <clang/Sema/Sema.h>
+
+#include "analysis/build/settings.h"
+#include "analysis/facts/program.h"
+
+namespace cudals {
+
+/// What Clang was doing when it found an error, which decides how long the error holds.
+enum class ErrorCause : std::uint8_t {
+  Preprocessing,
+  /// It holds until the text that it points at is parsed again.
+  Parsing,
+  /// In the body of a function that is instantiated at the end of the unit. It holds while something uses that function.
+  DeferredInstantiation,
+  /// In something that Clang does once and remembers, such as instantiating a class. Only a fresh parse repeats it.
+  RememberedWork,
+};
+
+struct LoggedError {
+  CompilerError error;
+  ErrorCause cause = ErrorCause::Parsing;
+  /// The function being parsed or instantiated.
+  const clang::FunctionDecl* function = nullptr;
+  /// How that function came to be instantiated, as Clang tells it.
+  std::vector<SpotNote> outerInstantiations;
+  /// An earlier check has seen something use that function.
+  bool isConfirmed = false;
+};
+
+/// Receives Clang's diagnostics, and keeps those that nvcc would give too.
+class ErrorLog : public clang::DiagnosticConsumer {
+ public:
+  explicit ErrorLog(const Job& job) : job_(job) {}
+
+  /// Turns on the few of Clang's warnings that stand for a verdict of nvcc's.
+  void attach(clang::Sema& sema);
+  void setPreprocessing(bool preprocessing) { preprocessing_ = preprocessing; }
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
+
+  [[nodiscard]] std::vector<LoggedError>& errors() { return errors_; }
+
+ private:
+  void findCause(LoggedError& logged) const;
+
+  const Job& job_;
+  clang::Sema* sema_ = nullptr;
+  std::vector<LoggedError> errors_;
+  bool preprocessing_ = true;
+  bool takesNotes_ = false;
+};
+
+/// Whether Clang waits with instantiating the function's body, so that nothing else depends on that body.
+bool hasDeferredBody(const clang::FunctionDecl& function);
+
+}  // namespace cudals

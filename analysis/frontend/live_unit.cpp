@@ -1,0 +1,239 @@
+#include "analysis/frontend/live_unit.h"
+
+#include <set>
+
+#include "analysis/files.h"
+#include "analysis/frontend/annotations.h"
+#include "analysis/frontend/body_editor.h"
+#include "analysis/frontend/collector.h"
+#include "analysis/frontend/compilation.h"
+#include "analysis/frontend/tree_inspector.h"
+
+namespace cudals {
+
+using namespace clang;
+
+namespace {
+
+/// Replaced bodies are never freed. When they add up to this, a fresh parse gives the memory back.
+constexpr std::size_t mostGrowthBytes = std::size_t{128} << 20U;
+
+class ClangUnit final : public LiveUnit {
+ public:
+  explicit ClangUnit(std::unique_ptr<Compilation> compilation)
+      : compilation_(std::move(compilation)),
+        collector_(*compilation_),
+        editor_(*compilation_, collector_),
+        inspector_(makeInspector(*compilation_, collector_)) {}
+
+  Change update(const Texts& texts) override {
+    Change change = Change::None;
+    // A header that was missing may be there by now.
+    if (compilation_->sema().getDiagnostics().hasFatalErrorOccurred()) return Change::NeedsFreshParse;
+    for (auto& [path, file] : compilation_->map().files()) {
+      if (file.readings == 0) continue;
+      const auto open = texts.find(path);
+      if (open == texts.end()) {
+        if (file.isOpen || (file.isUsers && fileStamp(path) != file.stamp)) return Change::NeedsFreshParse;
+      } else if (!file.isOpen) {
+        return Change::NeedsFreshParse;
+      } else if (open->second != file.text && *open->second != *file.text) {
+        if (!edit(file, open->second)) return Change::NeedsFreshParse;
+        change = Change::Applied;
+      }
+    }
+    if (change == Change::Applied) {
+      // One instantiation of an edited template shows most of what the edit did.
+      const std::vector<const FunctionDecl*> outdated = liveOutdated();
+      if (!outdated.empty()) instantiateAgain(*outdated.front());
+      if (hasDoubtfulError(/*isComplete=*/false)) return Change::NeedsFreshParse;
+    }
+    return change;
+  }
+
+  bool isComplete() override { return isComplete_ || (!compilation_->hasPendingInstantiations() && liveOutdated().empty()); }
+
+  Progress complete(llvm::function_ref<bool()> interrupt) override {
+    while (!isComplete()) {
+      for (const FunctionDecl* function : liveOutdated()) {
+        if (interrupt()) return Progress::Interrupted;
+        instantiateAgain(*function);
+      }
+      if (interrupt()) return Progress::Interrupted;
+      compilation_->instantiatePending();
+      factsChanged();
+    }
+    if (std::exchange(isComplete_, true)) return Progress::Complete;
+    if (isEdited_ && hasDoubtfulError(/*isComplete=*/true)) return Progress::NeedsFreshParse;
+    for (LoggedError& logged : compilation_->log().errors()) {
+      if (logged.cause != ErrorCause::DeferredInstantiation || std::exchange(logged.isConfirmed, true)) continue;
+      // The call graph does not show what uses it, so it could not show when nothing does.
+      if (!isLive(logged.function)) logged.cause = ErrorCause::RememberedWork;
+    }
+    if (!isEdited_) firstBytes_ = allocatedBytes();
+    return Progress::Complete;
+  }
+
+  const Reach& reach() override {
+    if (!reach_) reach_.emplace(collector_.program(), [&](FunctionId id) { collector_.collect(id); });
+    return *reach_;
+  }
+
+  const Program& program() override {
+    Program& program = collector_.program();
+    program.errors.clear();
+    for (const LoggedError& logged : compilation_->log().errors()) {
+      const bool isUsed = logged.function != nullptr && isLive(logged.function);
+      if (logged.cause == ErrorCause::DeferredInstantiation && !isUsed) continue;
+      CompilerError& error = program.errors.emplace_back(logged.error);
+      if (isUsed) error.function = collector_.idOf(*logged.function);
+      if (logged.cause == ErrorCause::RememberedWork) llvm::append_range(error.instantiations, logged.outerInstantiations);
+    }
+    return program;
+  }
+
+  Inspector& inspector() override { return *inspector_; }
+
+  [[nodiscard]] std::vector<std::string> inputs() const override {
+    std::vector<std::string> paths;
+    for (const auto& [path, file] : compilation_->map().files()) {
+      if (file.readings != 0 && (file.isUsers || file.isOpen)) paths.push_back(path);
+    }
+    return paths;
+  }
+
+  [[nodiscard]] std::vector<std::string> wantedPrefixes() const override {
+    const Job& job = compilation_->job();
+    SourceMap& map = compilation_->map();
+    if (job.cacheFolder.empty() || compilation_->sema().getDiagnostics().hasFatalErrorOccurred()) return {};
+    // An open header has to stay editable.
+    std::uint32_t limit = map.unit().text->size();
+    for (const auto& [path, file] : map.files()) {
+      if (!file.isOpen || &file == &map.unit()) continue;
+      Spot spot = spotOf(compilation_->sources().getLocForStartOfFile(file.id));
+      std::optional<Range> include;
+      for (; spot.isValid() && (!include || include->file != job.settings.unit); spot = inspector_->includeOf(spot)) {
+        include = inspector_->locate(spot);
+      }
+      if (!include || include->file != job.settings.unit) return {};
+      limit = std::min(limit, include->begin);
+    }
+    std::vector<Prefix> prefixes = prefixesOf(*map.unit().text);
+    std::erase_if(prefixes, [&](const Prefix& prefix) { return prefix.end > limit; });
+    std::vector<std::string> wanted;
+    for (const Prefix& prefix : llvm::reverse(prefixes)) {
+      if (map.prefix() && map.prefix()->text == prefix.text) return wanted;
+      const std::optional<CachedPrefix> cached = PrefixCache(job).find(prefix.text);
+      if (!cached) wanted.push_back(prefix.text);
+      // A shorter prefix serves only while a longer one has faults.
+      if (!cached || !cached->precompiledFile.empty()) break;
+    }
+    // The toolkit alone serves every unit with these flags.
+    if (!map.prefix() && !llvm::is_contained(wanted, "") && !PrefixCache(job).find("")) wanted.emplace_back();
+    return wanted;
+  }
+
+  void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) override {
+    std::vector<PrefixInput> inputs;
+    for (const auto& [path, file] : compilation_->map().files()) {
+      if (file.readings != 0 && !file.stamp.empty() && &file != &compilation_->map().unit()) inputs.push_back({path, file.stamp, file.isUsers});
+    }
+    const bool isUsable = compilation_->log().errors().empty() && collector_.program().constructs.empty();
+    PrefixCache(compilation_->job()).store(prefix, isUsable ? compilation_->precompiled(worthKeeping(findings)) : "", inputs);
+  }
+
+ private:
+  bool edit(SourceFile& file, const std::shared_ptr<const std::string>& text) {
+    if (!isEdited_ && complete([] { return false; }) != Progress::Complete) return false;
+    if (allocatedBytes() > firstBytes_ + mostGrowthBytes) return false;
+    isEdited_ = true;
+    isComplete_ = false;
+    const bool applied = editor_.edit(file, text);
+    factsChanged();
+    return applied;
+  }
+
+  void instantiateAgain(const FunctionDecl& function) {
+    editor_.instantiateAgain(function);
+    factsChanged();
+  }
+
+  void factsChanged() {
+    reach_.reset();
+    for (FunctionDecl* function : compilation_->takeDefined()) {
+      collector_.bodyChanged(*function);
+      editor_.instantiated(*function);
+    }
+  }
+
+  bool isLive(const FunctionDecl* function) { return reach().isLive(collector_.idOf(*function)); }
+
+  std::vector<const FunctionDecl*> liveOutdated() {
+    std::vector<const FunctionDecl*> outdated;
+    if (!editor_.hasOutdated()) return outdated;
+    for (const FunctionId id : reach().liveInUserCode()) {
+      const FunctionDecl* function = collector_.functionOf(id);
+      if (function == nullptr) continue;
+      llvm::copy_if(function->redecls(), std::back_inserter(outdated), [&](const FunctionDecl* each) { return editor_.isOutdated(each); });
+    }
+    return outdated;
+  }
+
+  /// Whether an edit has caused an error of which only a fresh parse can tell if, and where, it holds.
+  bool hasDoubtfulError(bool isComplete) {
+    return llvm::any_of(compilation_->log().errors(), [&](const LoggedError& logged) {
+      if (logged.cause != ErrorCause::DeferredInstantiation) return logged.cause == ErrorCause::RememberedWork;
+      return logged.error.kind == CompilerErrorKind::ConflictingExtern ||
+             (isComplete && !logged.isConfirmed && !isLive(logged.function));
+    });
+  }
+
+  [[nodiscard]] std::size_t allocatedBytes() const {
+    return compilation_->context().getAllocator().getBytesAllocated() + compilation_->sources().getNextLocalOffset() * std::size_t{2};
+  }
+
+  /// A unit loads from its prefix only what it uses, and these: what is emitted anyway, and what may have findings.
+  std::vector<const DeclaratorDecl*> worthKeeping(const std::vector<Finding>& findings) {
+    std::set<std::string> faulty;
+    for (const Finding& finding : findings) {
+      faulty.insert(finding.range.file);
+      for (const Note& note : finding.notes) faulty.insert(note.range.file);
+    }
+    const Program& program = collector_.program();
+    llvm::SetVector<const DeclaratorDecl*, std::vector<const DeclaratorDecl*>> kept;
+    for (const FunctionId id : program.declared) {
+      const Function& function = program.functions[id];
+      const std::optional<Range> place = faulty.empty() ? std::nullopt : inspector_->locate(function.spot);
+      const bool usesSomething = !function.calls.empty() || !function.isInitializer;
+      if ((function.isAlwaysEmitted && usesSomething) || (place && faulty.contains(place->file))) kept.insert(&collector_.declarationOf(id));
+    }
+    for (const VariableId id : program.globals) kept.insert(&collector_.variableOf(id));
+    return kept.takeVector();
+  }
+
+  std::unique_ptr<Compilation> compilation_;
+  Collector collector_;
+  BodyEditor editor_;
+  std::unique_ptr<Inspector> inspector_;
+  std::optional<Reach> reach_;
+  bool isComplete_ = false;
+  bool isEdited_ = false;
+  std::size_t firstBytes_ = 0;
+};
+
+llvm::Expected<std::unique_ptr<LiveUnit>> wrap(llvm::Expected<std::unique_ptr<Compilation>> compilation) {
+  if (!compilation) return compilation.takeError();
+  return std::make_unique<ClangUnit>(std::move(*compilation));
+}
+
+}  // namespace
+
+llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parse(const Job& job, const Texts& texts) {
+  return wrap(Compilation::parseUnit(job, texts));
+}
+
+llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parsePrefix(const Job& job, const std::string& prefix) {
+  return wrap(Compilation::parsePrefix(job, prefix));
+}
+
+}  // namespace cudals

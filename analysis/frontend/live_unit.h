@@ -1,0 +1,50 @@
+// The front end as the rest of the analysis sees it. No Clang type shows here.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Error.h>
+
+#include "analysis/build/settings.h"
+#include "analysis/facts/inspector.h"
+#include "analysis/facts/program.h"
+#include "analysis/facts/reach.h"
+#include "analysis/report.h"
+
+namespace cudals {
+
+/// One pass over one unit, parsed and kept alive for edits.
+class LiveUnit {
+ public:
+  enum class Change : std::uint8_t { None, Applied, NeedsFreshParse };
+  enum class Progress : std::uint8_t { Complete, Interrupted, NeedsFreshParse };
+
+  /// `job` must outlive the unit, and `texts` must hold the unit's own text.
+  static llvm::Expected<std::unique_ptr<LiveUnit>> parse(const Job& job, const Texts& texts);
+  static llvm::Expected<std::unique_ptr<LiveUnit>> parsePrefix(const Job& job, const std::string& prefix);
+
+  virtual ~LiveUnit() = default;
+
+  /// Catches up with the texts and with the files on disk. After NeedsFreshParse the unit is of no further use.
+  virtual Change update(const Texts& texts) = 0;
+
+  /// Until then, the facts lack what lies inside templates.
+  [[nodiscard]] virtual bool isComplete() = 0;
+  virtual Progress complete(llvm::function_ref<bool()> interrupt) = 0;
+
+  /// These hold until the next call of `update` or `complete`.
+  virtual const Reach& reach() = 0;
+  virtual const Program& program() = 0;
+  virtual Inspector& inspector() = 0;
+
+  /// The user's files, and the open ones, that it reads.
+  [[nodiscard]] virtual std::vector<std::string> inputs() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> wantedPrefixes() const = 0;
+  /// Puts a complete unit from `parsePrefix` into the cache.
+  virtual void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) = 0;
+};
+
+}  // namespace cudals

@@ -1,0 +1,113 @@
+#include "analysis/frontend/nvcc_builtins.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+
+#include "analysis/frontend/annotations.h"
+
+namespace cudals {
+
+using namespace clang;
+
+namespace {
+
+constexpr llvm::StringLiteral lambdaTraits = "__cudals_lambda";
+
+constexpr llvm::StringLiteral compilerBuiltins = R"cu(
+# 1 "<nvcc>" 1 3
+#define __cudals_device __attribute__((device))
+template <class Closure> struct __cudals_lambda { enum : int { device, host_device, preserved_return }; };
+#define __nv_is_extended_device_lambda_closure_type(...) (::__cudals_lambda<__VA_ARGS__>::device != 0)
+#define __nv_is_extended_host_device_lambda_closure_type(...) (::__cudals_lambda<__VA_ARGS__>::host_device != 0)
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) \
+  (::__cudals_lambda<__VA_ARGS__>::preserved_return != 0)
+#define __nv_register_params__
+
+__cudals_device void __nv_tex_surf_handler(const char*, ...);
+__cudals_device unsigned __match32_any_sync(unsigned, unsigned);
+__cudals_device unsigned __match64_any_sync(unsigned, unsigned long long);
+__cudals_device unsigned __match32_all_sync(unsigned, unsigned, int*);
+__cudals_device unsigned __match64_all_sync(unsigned, unsigned long long, int*);
+)cu";
+
+constexpr llvm::StringLiteral atomicBuiltins = R"cu(
+#define __cudals_atomic(name) \
+  template <class T, class U> __cudals_device T __nv_atomic_fetch_##name(volatile T*, U, int, int = 0); \
+  template <class T, class U> __cudals_device void __nv_atomic_##name(volatile T*, U, int, int = 0);
+__cudals_atomic(add) __cudals_atomic(sub) __cudals_atomic(and) __cudals_atomic(or) __cudals_atomic(xor)
+__cudals_atomic(min) __cudals_atomic(max)
+template <class T> __cudals_device T __nv_atomic_load_n(const volatile T*, int, int = 0);
+template <class T, class U> __cudals_device void __nv_atomic_store_n(volatile T*, U, int, int = 0);
+template <class T, class U> __cudals_device T __nv_atomic_exchange_n(volatile T*, U, int, int = 0);
+template <class T, class U>
+__cudals_device bool __nv_atomic_compare_exchange_n(volatile T*, T*, U, bool, int, int, int = 0);
+__cudals_device void __nv_atomic_load(const volatile void*, void*, int, int = 0);
+__cudals_device void __nv_atomic_store(volatile void*, const void*, int, int = 0);
+__cudals_device void __nv_atomic_exchange(volatile void*, const void*, void*, int, int = 0);
+__cudals_device bool __nv_atomic_compare_exchange(volatile void*, void*, const void*, bool, int, int, int = 0);
+__cudals_device void __nv_atomic_thread_fence(int, int = 0);
+)cu";
+
+constexpr llvm::StringLiteral runtime = R"cu(
+#include <cuda_runtime.h>
+# 1 "<built-in>" 2
+)cu";
+
+/// The toolkit gives functions of the standard library a device side by declaring them again, but without `constexpr`
+/// or with another exception specification. Clang refuses those declarations, so the originals take their specifiers.
+void passOnSpecifiers(FunctionDecl& refused) {
+  ASTContext& context = refused.getASTContext();
+  for (NamedDecl* found : refused.getDeclContext()->getRedeclContext()->lookup(refused.getDeclName())) {
+    FunctionDecl* original = found->getUnderlyingDecl()->getAsFunction();
+    if (original == nullptr || original->isInvalidDecl() ||
+        !context.hasSameFunctionTypeIgnoringExceptionSpec(original->getType(), refused.getType())) {
+      continue;
+    }
+    for (const AnnotateAttr* specifier : refused.specific_attrs<AnnotateAttr>()) original->addAttr(specifier->clone(context));
+  }
+}
+
+}  // namespace
+
+std::string nvccBuiltins(const Toolkit& toolkit) {
+  return (compilerBuiltins + (toolkit.atLeast(12, 8) ? StringRef(atomicBuiltins) : "") + runtime).str();
+}
+
+void adoptToolkitDeclaration(Decl& declaration) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+    for (Decl* inner : cast<DeclContext>(declaration).noload_decls()) adoptToolkitDeclaration(*inner);
+  }
+  FunctionDecl* function = declaration.getAsFunction();
+  if (function == nullptr || !function->hasAttr<AnnotateAttr>()) return;
+  if (function->isInvalidDecl()) {
+    if (!isInUserCode(*function)) passOnSpecifiers(*function);
+  } else if (function->getIdentifier() != nullptr && function->getName() == "__cudaPushCallConfiguration") {
+    function->getASTContext().setcudaConfigureCallDecl(function);
+  }
+}
+
+void answerLambdaTraits(TagDecl& completed) {
+  auto* traits = dyn_cast<ClassTemplateSpecializationDecl>(&completed);
+  if (traits == nullptr || traits->getName() != lambdaTraits) return;
+  const CXXRecordDecl* closure = traits->getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl();
+  const bool isExtended = closure != nullptr && isExtendedLambda(*closure);
+  const CXXMethodDecl* call = isExtended ? closure->getLambdaCallOperator() : nullptr;
+  const bool isHostDevice = isExtended && findAnnotation(*call, "host") != nullptr;
+  const bool isDevice = isExtended && !isHostDevice;
+  const llvm::StringMap<bool> answers = {
+      {"device", isDevice},
+      {"host_device", isHostDevice},
+      {"preserved_return", isDevice && call->getType()->castAs<FunctionProtoType>()->hasTrailingReturn() &&
+                               call->getDeclaredReturnType()->getContainedAutoType() == nullptr}};
+  for (Decl* member : traits->decls()) {
+    const auto* enumeration = dyn_cast<EnumDecl>(member);
+    if (enumeration == nullptr) continue;
+    for (EnumConstantDecl* answer : enumeration->enumerators()) {
+      llvm::APSInt value = answer->getInitVal();
+      value = answers.lookup(answer->getName()) ? 1 : 0;
+      answer->setInitVal(completed.getASTContext(), value);
+    }
+  }
+}
+
+}  // namespace cudals

@@ -1,0 +1,21 @@
+// What nvcc knows without any header, and the few places where the toolkit's headers rely on its leniency.
+#pragma once
+
+#include <string>
+
+#include <clang/AST/Decl.h>
+
+#include "analysis/build/settings.h"
+
+namespace cudals {
+
+/// Source text that declares nvcc's built-ins and includes cuda_runtime.h.
+std::string nvccBuiltins(const Toolkit& toolkit);
+
+/// Finishes what the text alone cannot say. To be called for each declaration at namespace scope as it is parsed.
+void adoptToolkitDeclaration(clang::Decl& declaration);
+
+/// Gives the traits of extended lambdas their answer. To be called for each class as it is completed.
+void answerLambdaTraits(clang::TagDecl& completed);
+
+}  // namespace cudals

@@ -1,0 +1,255 @@
+#include "analysis/frontend/tree_inspector.h"
+
+#include <set>
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Lex/Lexer.h>
+#include <clang/Sema/Lookup.h>
+
+#include "analysis/frontend/annotations.h"
+#include "analysis/frontend/pragmas.h"
+#include "analysis/text.h"
+
+namespace cudals {
+
+using namespace clang;
+
+namespace {
+
+template <typename Kind, typename Declarations>
+auto only(Declarations&& declarations) {
+  return llvm::map_range(llvm::make_filter_range(declarations, llvm::IsaPred<Kind>), [](const Decl* each) { return cast<Kind>(each); });
+}
+
+/// The declaration at namespace scope that a function lies in.
+const Decl& outermost(const Decl& declaration) {
+  const Decl* outer = &declaration;
+  while (!outer->getLexicalDeclContext()->getRedeclContext()->isFileContext()) outer = cast<Decl>(outer->getLexicalDeclContext());
+  const TemplateDecl* pattern = outer->getDescribedTemplate();
+  return pattern != nullptr ? *pattern : *outer;
+}
+
+class TreeInspector final : public Inspector {
+ public:
+  TreeInspector(Compilation& compilation, Collector& collector)
+      : compilation_(compilation), collector_(collector), sources_(compilation.sources()), map_(compilation.map()) {}
+
+  [[nodiscard]] std::optional<Range> locate(Spot spot) const override {
+    if (!spot.isValid()) return std::nullopt;
+    const SourceLocation first = sources_.getFileLoc(firstOf(spot));
+    if (auto whole = rangeOf(first, sources_.getFileLoc(lastOf(spot)))) return whole;
+    return rangeOf(first, first);
+  }
+
+  [[nodiscard]] std::optional<Range> writtenRange(Spot spot) const override {
+    const CharSourceRange range = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(firstOf(spot), lastOf(spot)), sources_, language());
+    const std::optional<Position> begin = range.isValid() ? map_.positionOf(range.getBegin()) : std::nullopt;
+    if (!begin) return std::nullopt;
+    const std::uint32_t length = range.getEnd().getRawEncoding() - range.getBegin().getRawEncoding();
+    return Range{begin->file->path, begin->offset, begin->offset + length};
+  }
+
+  [[nodiscard]] bool isInUserCode(Spot spot) const override {
+    const SourceLocation location = sources_.getFileLoc(firstOf(spot));
+    return spot.isValid() && !sources_.isInSystemHeader(location) && map_.positionOf(location);
+  }
+
+  [[nodiscard]] bool isInOpenFile(Spot spot) const override {
+    const SourceFile* file = spot.isValid() ? map_.fileOf(sources_.getFileID(sources_.getFileLoc(firstOf(spot)))) : nullptr;
+    return file != nullptr && file->isOpen;
+  }
+
+  [[nodiscard]] bool isBefore(Spot first, Spot second) const override {
+    return first.isValid() && second.isValid() && sources_.isBeforeInTranslationUnit(firstOf(first), firstOf(second));
+  }
+
+  [[nodiscard]] Spot includeOf(Spot spot) const override {
+    const FileID start = sources_.getFileID(sources_.getFileLoc(firstOf(spot)));
+    SourceLocation include = sources_.getIncludeLoc(start);
+    // A body that was parsed again counts as included from its own file.
+    if (include.isValid() && map_.fileOf(sources_.getFileID(include)) == map_.fileOf(start)) {
+      include = sources_.getIncludeLoc(sources_.getFileID(include));
+    }
+    return spotOf(include);
+  }
+
+  [[nodiscard]] StringRef textOf(const std::string& file) const override {
+    return map_.textOf(map_.file(file));
+  }
+
+  [[nodiscard]] std::optional<WarningAction> pragmaAction(Spot spot, unsigned warning) const override {
+    return spot.isValid() ? pragmaActionAt(compilation_.preprocessor(), firstOf(spot), warning) : std::nullopt;
+  }
+
+  [[nodiscard]] std::string functionName(FunctionId id) const override {
+    const DeclaratorDecl& declaration = collector_.declarationOf(id);
+    if (const FunctionDecl* function = collector_.functionOf(id); function != nullptr && isLambdaCallOperator(function)) return "lambda";
+    return nameOf(declaration);
+  }
+
+  [[nodiscard]] std::string variableName(VariableId id) const override { return nameOf(collector_.variableOf(id)); }
+
+  [[nodiscard]] std::vector<Declaration> functionDeclarations(FunctionId id) const override {
+    std::vector<Declaration> declarations;
+    const FunctionDecl* function = collector_.functionOf(id);
+    if (function == nullptr) return declarations;
+    for (const FunctionDecl* each : writtenDeclarations(*function)) declarations.push_back(describe(*each));
+    if (isLambdaCallOperator(function)) {
+      if (declarations.empty()) declarations.push_back(describe(*function));
+      const SourceLocation bracket = function->getNameInfo().getCXXOperatorNameRange().getEnd();
+      std::optional<Range>& place = declarations.front().specifierPlace = writtenRange(spotOf(bracket));
+      if (place) place->begin = place->end;
+    }
+    return declarations;
+  }
+
+  [[nodiscard]] std::vector<Declaration> variableDeclarations(VariableId id) const override {
+    const VarDecl& variable = collector_.variableOf(id);
+    if (variable.isLocalExternDecl()) return {describe(variable)};
+    std::vector<Declaration> declarations;
+    for (const VarDecl* each : variable.redecls()) {
+      declarations.push_back(describe(*each));
+      // In `int a, b;` a specifier would apply to both.
+      const auto sharesSpecifiers = [&](const Decl* other) { return other != each && isa<VarDecl>(other) && other->getBeginLoc() == each->getBeginLoc(); };
+      if (llvm::any_of(each->getLexicalDeclContext()->noload_decls(), sharesSpecifiers)) declarations.back().specifierPlace.reset();
+    }
+    return declarations;
+  }
+
+  [[nodiscard]] std::optional<Declaration> couldBeConstexpr(Spot name) const override {
+    for (const auto* variable : only<VarDecl>(collector_.topLevelDeclarations())) {
+      if (variable->getLocation() == firstOf(name) && variable->isFirstDecl() && variable->hasConstantInitialization()) return describe(*variable);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<CallShape> callAt(FunctionId caller, Spot spot) const override {
+    return findCall(collector_.declarationOf(caller), spot, collector_.isDevicePass());
+  }
+
+  [[nodiscard]] std::optional<LaterFunction> laterFunction(StringRef name, FunctionId user) const override {
+    const FunctionDecl* caller = collector_.functionOf(user);
+    if (caller == nullptr || writtenDeclarations(*caller).empty()) return std::nullopt;
+    const FunctionDecl* definition = writtenDeclarations(*caller).front()->getDefinition();
+    const Decl& around = outermost(definition != nullptr ? *definition : *caller);
+    const DeclContext* scope = around.getLexicalDeclContext();
+    for (const NamedDecl* found : scope->getRedeclContext()->lookup(compilation_.preprocessor().getIdentifierInfo(name))) {
+      const Decl* first = found->getCanonicalDecl();
+      const FunctionDecl* function = first->getAsFunction();
+      if (function == nullptr || function->getTypeSourceInfo() == nullptr ||
+          !sources_.isBeforeInTranslationUnit(around.getEndLoc(), first->getLocation())) {
+        continue;
+      }
+      // A default argument may be given only once, and a deduced type needs the body.
+      if (function->getMinRequiredArguments() != function->getNumParams() || function->isExternC() ||
+          function->getDeclaredReturnType()->getContainedDeducedType() != nullptr) {
+        return std::nullopt;
+      }
+      const std::optional<Range> begin = startOf(*first);
+      const std::optional<Range> end = writtenRange(spotOf(function->getTypeSourceInfo()->getTypeLoc().getEndLoc()));
+      const std::optional<Range> place = startOf(around);
+      if (!begin || !end || !place || begin->file != end->file) return std::nullopt;
+      return LaterFunction{spotOf(function->getLocation()), {begin->file, begin->begin, end->end}, *place};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<std::string> similarNames(StringRef name, FunctionId user) const override {
+    std::set<std::pair<unsigned, std::string>> ranked;
+    const unsigned farthest = (name.size() + 1) / 4;
+    const auto consider = [&](const DeclContext& scope) {
+      for (const auto* declaration : only<NamedDecl>(scope.decls())) {
+        if (declaration->getIdentifier() == nullptr || farthest == 0) continue;
+        const unsigned distance = name.edit_distance(declaration->getName(), true, farthest);
+        if (distance != 0 && distance <= farthest) ranked.emplace(distance, declaration->getName());
+      }
+    };
+    const FunctionDecl* function = collector_.functionOf(user);
+    for (const DeclContext* scope = function != nullptr ? function->getDefinition() : nullptr; scope != nullptr; scope = scope->getParent()) {
+      consider(*scope);
+      for (const auto* block : only<LinkageSpecDecl>(scope->decls())) consider(*block);
+    }
+    const auto names = llvm::make_second_range(ranked);
+    return {names.begin(), names.end()};
+  }
+
+  std::optional<Subject> subjectAt(const std::string& file, std::uint32_t offset) override {
+    const SourceLocation cursor = map_.locationAt(map_.file(file), offset);
+    if (cursor.isInvalid()) return std::nullopt;
+    const SourceLocation token = Lexer::GetBeginningOfToken(cursor, sources_, language());
+    const std::optional<Range> range = rangeOf(token, token);
+    std::optional<Subject> subject = range ? findSubject(token, compilation_, collector_) : std::nullopt;
+    if (subject && range) subject->range = *range;
+    return subject;
+  }
+
+ private:
+  [[nodiscard]] const LangOptions& language() const { return compilation_.context().getLangOpts(); }
+
+  [[nodiscard]] std::optional<Range> rangeOf(SourceLocation first, SourceLocation last) const {
+    const std::optional<Position> begin = map_.positionOf(first);
+    const std::optional<Position> end = map_.positionOf(last);
+    if (!begin || !end || begin->file != end->file || end->offset < begin->offset) return std::nullopt;
+    return Range{begin->file->path, begin->offset, end->offset + Lexer::MeasureTokenLength(last, sources_, language())};
+  }
+
+  /// The empty range before a token, unless that lies in the middle of a macro.
+  [[nodiscard]] std::optional<Range> before(SourceLocation token) const {
+    if (token.isMacroID() && !Lexer::isAtStartOfMacroExpansion(token, sources_, language(), &token)) return std::nullopt;
+    const std::optional<Position> position = map_.positionOf(token);
+    return position ? std::optional(Range{position->file->path, position->offset, position->offset}) : std::nullopt;
+  }
+
+  /// Clang starts a declaration behind the attributes that lead it.
+  [[nodiscard]] std::optional<Range> startOf(const Decl& declaration) const {
+    SourceLocation first = sources_.getExpansionLoc(declaration.getBeginLoc());
+    for (const Attr* attribute : declaration.specific_attrs<AnnotateAttr>()) {
+      const SourceLocation written = sources_.getExpansionLoc(attribute->getLocation());
+      if (!attribute->isInherited() && sources_.isBeforeInTranslationUnit(written, first)) first = written;
+    }
+    return before(first);
+  }
+
+  [[nodiscard]] Declaration describe(const DeclaratorDecl& declaration) const {
+    Declaration result{.name = spotOf(declaration.getLocation())};
+    if (declaration.getLocation().isFileID()) {
+      result.specifierPlace = before(declaration.getInnerLocStart());
+      const SourceLocation name = declaration.getQualifierLoc() ? declaration.getQualifierLoc().getBeginLoc() : declaration.getLocation();
+      if (!result.specifierPlace) result.specifierPlace = before(name);
+    }
+    for (const AnnotateAttr* attribute : declaration.specific_attrs<AnnotateAttr>()) {
+      if (!attribute->isInherited()) result.specifiers.push_back({("__" + attribute->getAnnotation() + "__").str(), spotOf(attribute->getLocation())});
+    }
+    return result;
+  }
+
+  [[nodiscard]] std::string nameOf(const NamedDecl& declaration) const {
+    const PrintingPolicy policy = compilation_.context().getPrintingPolicy();
+    const auto plain = [&](const NamedDecl& named) {
+      std::string name;
+      llvm::raw_string_ostream out(name);
+      named.getNameForDiagnostic(out, policy, /*Qualified=*/false);
+      return shortened(name);
+    };
+    std::string name = plain(declaration);
+    for (const DeclContext* scope = declaration.getDeclContext(); !scope->isFunctionOrMethod() && !scope->isTranslationUnit(); scope = scope->getParent()) {
+      const auto* named = dyn_cast<NamedDecl>(scope);
+      if (named != nullptr && named->getIdentifier() != nullptr && !scope->isInlineNamespace()) name.insert(0, plain(*named) + "::");
+    }
+    return name;
+  }
+
+  Compilation& compilation_;
+  Collector& collector_;
+  SourceManager& sources_;
+  SourceMap& map_;
+};
+
+}  // namespace
+
+std::unique_ptr<Inspector> makeInspector(Compilation& compilation, Collector& collector) {
+  return std::make_unique<TreeInspector>(compilation, collector);
+}
+
+}  // namespace cudals

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "analysis/facts/inspector.h"
+#include "analysis/frontend/collector.h"
+#include "analysis/frontend/compilation.h"
+
+namespace cudals {
+
+std::unique_ptr<Inspector> makeInspector(Compilation& compilation, Collector& collector);
+
+/// The call whose callee is named at `spot`, in the body of `caller`.
+std::optional<CallShape> findCall(const clang::Decl& caller, Spot spot, bool devicePass);
+
+/// What the token that starts at `token` names or declares. The range is left to the caller.
+std::optional<Subject> findSubject(clang::SourceLocation token, Compilation& compilation, Collector& collector);
+
+
+
+}  // namespace cudals

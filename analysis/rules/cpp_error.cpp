@@ -1,0 +1,63 @@
+#include <array>
+
+#include "analysis/rules/rule.h"
+
+namespace cudals {
+namespace {
+
+constexpr auto complaints = std::to_array<Complaint>({
+    {ConstructKind::SpecializationInClass, "nvcc with GCC does not allow an explicit specialisation inside its class; move it below the class"},
+    {ConstructKind::StaticAssertFalse, "this assertion fails even if the template is never instantiated; make it depend on a template parameter"},
+});
+
+Fixes suggested(const Scene& scene, const std::vector<Suggestion>& suggestions) {
+  FixBuilder fix(scene);
+  for (const Suggestion& each : suggestions) {
+    if (each.replaces) {
+      fix.replace(each.spot, each.text);
+    } else {
+      fix.insertBefore(each.spot, each.text);
+    }
+  }
+  const Suggestion& first = suggestions.front();
+  const llvm::StringRef text = llvm::StringRef(first.text).trim();
+  std::string title = compose("Insert '{0}'", text);
+  if (first.replaces) title = text.empty() ? compose("Remove '{0}'", writtenText(scene, first.spot)) : compose("Change to '{0}'", text);
+  return fix.offer(title, text == "typename" ? FixSafety::KeepsMeaning : FixSafety::NeedsReview);
+}
+
+void check(const Scene& scene, Findings& findings) {
+  findings.eachCompilerError([&](const CompilerError& error) {
+    Draft& draft = findings.report(error, error.message);
+    if (!error.suggestions.empty()) draft.fix([suggestions = error.suggestions](const Scene& scene) { return suggested(scene, suggestions); });
+  });
+  scene.eachConstruct([&](FunctionId, const Function&, const Construct& construct) {
+    if (const auto message = complaintAbout(construct, complaints)) findings.error({construct.spot}, *message);
+  });
+}
+
+const RegisteredRule rule({
+    .id = "cpp-error",
+    .summary = "The code is not valid C++ for nvcc.",
+    .explanation = "Clang's front end finds these, adjusted to what nvcc and GCC accept. They reject a missing `typename`, a specialisation inside its class and, before GCC 13, `static_assert(false)` in a template. They only warn of narrowing in braces. Warnings about style, such as an unused variable, show only where the build makes errors of them.",
+    .wrong = R"cu(
+template <class T> struct Wider { using type = T; };
+template <class T> __device__ T square(T x) {
+  using Wide = Wider<T>::type;
+  return Wide(x) * x;
+}
+)cu",
+    .right = R"cu(
+template <class T> struct Wider { using type = T; };
+template <class T> __device__ T square(T x) {
+  using Wide = typename Wider<T>::type;
+  return Wide(x) * x;
+}
+)cu",
+    .passes = Passes::Both,
+    .turn = Turn::Last,
+    .check = check,
+});
+
+}  // namespace
+}  // namespace cudals

@@ -1,0 +1,65 @@
+#include "analysis/rules/rule.h"
+
+namespace cudals {
+namespace {
+
+std::vector<Rule>& registry() {
+  static std::vector<Rule> rules;
+  return rules;
+}
+
+}  // namespace
+
+RegisteredRule::RegisteredRule(const Rule& rule) noexcept {
+  std::vector<Rule>& rules = registry();
+  rules.insert(llvm::partition_point(rules, [&](const Rule& other) { return other.id < rule.id; }), rule);
+}
+
+llvm::ArrayRef<Rule> allRules() { return registry(); }
+
+Findings::Findings(const Scene& scene) : scene_(scene) {
+  const Passes other = scene.job.pass.isDevice() ? Passes::Host : Passes::Device;
+  for (const Turn turn : {Turn::First, Turn::Second, Turn::Last}) {
+    for (const Rule& rule : allRules()) {
+      rule_ = &rule;
+      if (rule.turn == turn && rule.passes != other) rule.check(scene, *this);
+    }
+  }
+}
+
+Draft& Findings::add(Severity severity, Site site, std::string message) {
+  return drafts_.emplace_back(Draft{.rule = rule_, .severity = severity, .site = site, .message = std::move(message)});
+}
+
+Draft& Findings::warning(std::optional<unsigned> number, Site site, std::string message) {
+  Draft& draft = add(Severity::Warning, site, std::move(message));
+  draft.warningNumber = number;
+  return draft;
+}
+
+void Findings::eachCompilerError(llvm::function_ref<void(const CompilerError&)> visit) const {
+  for (const CompilerError& error : scene_.program.errors) {
+    if (!reported_.contains(&error)) visit(error);
+  }
+}
+
+Draft& Findings::report(const CompilerError& error, std::string message) {
+  reported_.insert(&error);
+  Draft& draft = add(error.warningNumber ? Severity::Warning : Severity::Error, {error.spot, error.function}, std::move(message));
+  draft.warningNumber = error.warningNumber;
+  draft.onlyIfPromoted = error.onlyIfPromoted;
+  draft.notes = error.notes;
+  draft.instantiations = error.instantiations;
+  return draft;
+}
+
+std::optional<std::string> complaintAbout(const Construct& construct, llvm::ArrayRef<Complaint> complaints) {
+  for (const Complaint& complaint : complaints) {
+    if (complaint.kind != construct.kind) continue;
+    const auto [before, after] = complaint.message.split("{0}");
+    return before.size() == complaint.message.size() ? before.str() : before.str() + construct.name + after.str();
+  }
+  return std::nullopt;
+}
+
+}  // namespace cudals

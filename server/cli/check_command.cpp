@@ -1,0 +1,142 @@
+#include "server/cli/check_command.h"
+
+#include <chrono>
+#include <set>
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/WithColor.h>
+
+#include "analysis/analyzer.h"
+#include "analysis/build/project.h"
+#include "analysis/files.h"
+#include "analysis/fixes/combine.h"
+#include "analysis/text.h"
+#include "server/cli/batch.h"
+
+namespace cudals {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+/// One fix may uncover the next fault, or collide with another fix.
+constexpr unsigned mostFixRounds = 8;
+
+class Check {
+ public:
+  explicit Check(const CheckOptions& options) : options_(options), paths_(pathsOf(options)), project_(projectOptions()) {}
+
+  ExitCode run() {
+    for (const std::string& path : paths_) addPath(path);
+    const std::vector<std::string> problems = project_.takeProblems();
+    for (const std::string& problem : problems) fail(problem);
+    const bool lacksToolkit = llvm::any_of(targets_, [](const Target& target) { return !target.unit.toolkit.found(); });
+    if (lacksToolkit) fail("no CUDA toolkit was found; install its headers, or set CUDA_PATH");
+    // Under the wrong flags, findings could be false.
+    if (!problems.empty() || lacksToolkit || targets_.empty()) return ExitCode::CouldNotCheck;
+
+    BatchResult result;
+    for (unsigned round = 0;; ++round) {
+      const auto start = std::chrono::system_clock::now();
+      const bool fixes = options_.fix && round < mostFixRounds;
+      result = checkAll(targets_, project_.folders(), options_.jobs, fixes);
+      if (!fixes || !write(combineSafeFixes(result.fixes), start)) break;
+    }
+    for (const std::string& file : fixed_) llvm::errs() << "fixed " << displayed(file) << '\n';
+    printFindings(result.findings, options_.format, llvm::outs());
+
+    if (hasFailed_ || llvm::any_of(result.findings, [](const Finding& finding) { return finding.rule == notCheckedId; })) return ExitCode::CouldNotCheck;
+    return llvm::any_of(result.findings, [](const Finding& finding) { return finding.severity == Severity::Error; }) ? ExitCode::Errors : ExitCode::Clean;
+  }
+
+ private:
+  static std::vector<std::string> pathsOf(const CheckOptions& options) {
+    std::vector<std::string> paths = options.paths;
+    if (paths.empty()) paths.emplace_back(".");
+    for (std::string& path : paths) path = realPath(path);
+    return paths;
+  }
+
+  [[nodiscard]] ProjectOptions projectOptions() const {
+    ProjectOptions project{.buildFolder = options_.buildFolder.empty() ? "" : realPath(options_.buildFolder),
+                           .extraFlags = options_.nvccFlags.value_or(std::vector<std::string>()),
+                           .flagsAreComplete = options_.nvccFlags.has_value()};
+    const std::string current = realPath(".");
+    for (const std::string& path : paths_) {
+      const std::string own = fs::is_directory(path) ? path : llvm::sys::path::parent_path(path).str();
+      const std::string& folder = isInside(path, current) && llvm::sys::path::has_relative_path(current) ? current : own;
+      if (!llvm::is_contained(project.folders, folder)) project.folders.push_back(folder);
+    }
+    return project;
+  }
+
+  void addPath(const std::string& path) {
+    if (fs::is_directory(path)) {
+      const std::vector<std::string> units = project_.unitsBelow(path);
+      if (units.empty()) fail(compose("{0} holds no CUDA source", displayed(path)));
+      for (const std::string& unit : units) addFile(unit);
+    } else {
+      addFile(path);
+    }
+  }
+
+  void addFile(const std::string& file) {
+    if (!fs::is_regular_file(file)) {
+      fail(compose("{0}: {1}", displayed(file), fs::exists(file) ? "not a regular file" : "no such file or folder"));
+      return;
+    }
+    std::optional<BuildSettings> unit = project_.unitFor(file, {});
+    if (!unit) {
+      fail(compose("{0} is not CUDA source, and no CUDA unit includes it", displayed(file)));
+      return;
+    }
+    const auto [known, isNew] = indexOfUnit_.try_emplace(unit->unit, targets_.size());
+    if (isNew) targets_.push_back({std::move(*unit)});
+    Target& target = targets_[known->second];
+    if (target.unit.unit == file) {
+      target.isAskedFor = true;
+    } else {
+      target.headers.push_back(file);
+    }
+  }
+
+  /// Returns whether it changed anything. A fix may span files, so it writes none unless all of them look writable.
+  bool write(const std::vector<Edit>& edits, std::chrono::system_clock::time_point checkedAt) {
+    std::map<std::string, std::string> texts;
+    for (const Edit& edit : edits) {
+      const std::string& file = edit.range.file;
+      if (texts.contains(file)) continue;
+      std::optional<std::string> text = readFile(file);
+      fs::file_status status;
+      if (!text || fs::status(file, status) || !fs::can_write(file)) return fail(compose("{0} cannot be written, so nothing more is fixed", displayed(file)));
+      const auto modified = status.getLastModificationTime();
+      if (modified > checkedAt && modified <= std::chrono::system_clock::now()) return fail(compose("{0} changed during the check, so nothing more is fixed", displayed(file)));
+      texts[file] = applyEdits(file, std::move(*text), edits);
+    }
+    for (const auto& [file, text] : texts) {
+      if (llvm::Error failure = replaceFile(file, text)) return fail(compose("{0}: {1}", displayed(file), llvm::toString(std::move(failure))));
+      fixed_.insert(file);
+    }
+    return !texts.empty();
+  }
+
+  bool fail(const std::string& message) {
+    llvm::WithColor::error(llvm::errs(), "cudals") << message << '\n';
+    hasFailed_ = true;
+    return false;
+  }
+
+  const CheckOptions& options_;
+  std::vector<std::string> paths_;
+  Project project_;
+  std::vector<Target> targets_;
+  std::map<std::string, std::size_t> indexOfUnit_;
+  std::set<std::string> fixed_;
+  bool hasFailed_ = false;
+};
+
+}  // namespace
+
+ExitCode runCheck(const CheckOptions& options) { return Check(options).run(); }
+
+}  // namespace cudals

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/cli/output.h"
+
+namespace cudals {
+
+enum class ExitCode : std::uint8_t { Clean = 0, Errors = 1, CouldNotCheck = 2 };
+
+struct CheckOptions {
+  std::vector<std::string> paths;
+  std::string buildFolder;
+  OutputFormat format = OutputFormat::Text;
+  bool fix = false;
+  unsigned jobs = 1;
+  /// Absent without `--`.
+  std::optional<std::vector<std::string>> nvccFlags;
+};
+
+ExitCode runCheck(const CheckOptions& options);
+
+}  // namespace cudals

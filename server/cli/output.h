@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "analysis/report.h"
+
+namespace cudals {
+
+enum class OutputFormat : std::uint8_t { Text, Json, Sarif };
+
+void printFindings(llvm::ArrayRef<Finding> findings, OutputFormat format, llvm::raw_ostream& out);
+
+/// Relative to the current folder, if it lies there.
+std::string displayed(const std::string& file);
+
+}  // namespace cudals

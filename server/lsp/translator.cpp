@@ -1,0 +1,109 @@
+#include "server/lsp/translator.h"
+
+#include <llvm/Support/Path.h>
+
+#include "analysis/text.h"
+#include "protocol/uri.h"
+
+namespace cudals {
+namespace {
+
+/// Null where the client says nothing.
+Json at(const Json& capabilities, const char* path) {
+  const Json::json_pointer pointer(path);
+  return capabilities.contains(pointer) ? capabilities[pointer] : Json();
+}
+
+bool offers(const Json& list, const char* wanted) { return list.is_array() && llvm::is_contained(list, wanted); }
+
+/// A fence has to be longer than any run of backticks in the code.
+std::string fenced(const std::string& code) {
+  std::string fence = "```";
+  while (code.find(fence) != std::string::npos) fence += '`';
+  return fence + "cpp\n" + code + "\n" + fence;
+}
+
+}  // namespace
+
+ClientAbilities ClientAbilities::from(const Json& capabilities) {
+  return {.encoding = offers(at(capabilities, "/general/positionEncodings"), "utf-8") ? protocol::Encoding::Utf8 : protocol::Encoding::Utf16,
+          .relatedInformation = at(capabilities, "/textDocument/publishDiagnostics/relatedInformation") == true,
+          .markdown = offers(at(capabilities, "/textDocument/hover/contentFormat"), "markdown"),
+          .documentChanges = at(capabilities, "/workspace/workspaceEdit/documentChanges") == true,
+          .progress = at(capabilities, "/window/workDoneProgress") == true};
+}
+
+protocol::Position positionFrom(const Json& position) {
+  const auto number = [&](const char* name) {
+    if (!position.at(name).is_number_unsigned()) throw protocol::RpcError(protocol::ErrorCode::InvalidParams, compose("'{0}' is not a whole number from 0 up", name));
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(position.at(name).get<std::uint64_t>(), std::numeric_limits<std::uint32_t>::max()));
+  };
+  return {number("line"), number("character")};
+}
+
+std::uint32_t Translator::offsetOf(const std::string& file, const Json& position) {
+  return places_.linesOf(file).offsetOf(positionFrom(position), client_.encoding);
+}
+
+std::string Translator::uriOf(const std::string& file) const {
+  const auto open = documents_.find(file);
+  return open != documents_.end() ? open->second.uri : protocol::uriOfPath(file);
+}
+
+Json Translator::range(const Range& range) {
+  const protocol::LineIndex& lines = places_.linesOf(range.file);
+  const auto position = [&](std::uint32_t offset) {
+    const protocol::Position found = lines.positionOf(offset, client_.encoding);
+    return Json{{"line", found.line}, {"character", found.character}};
+  };
+  return {{"start", position(range.begin)}, {"end", position(range.end)}};
+}
+
+Json Translator::diagnostic(const ShownFinding& shown) {
+  const Finding& finding = shown.finding;
+  std::string message = finding.message;
+  std::vector<Note> notes = finding.notes;
+  if (shown.shownAt != finding.range) {
+    message = compose("in {0}: {1}", llvm::sys::path::filename(finding.range.file), message);
+    notes.insert(notes.begin(), {finding.range, "the fault is here"});
+  }
+  Json result = {{"range", range(shown.shownAt)}, {"severity", static_cast<int>(finding.severity) + 1}, {"code", finding.rule}, {"source", "cudals"}};
+  for (const Note& note : notes) {
+    if (client_.relatedInformation) {
+      result["relatedInformation"].push_back({{"location", {{"uri", uriOf(note.range.file)}, {"range", range(note.range)}}}, {"message", note.message}});
+    } else {
+      const std::uint32_t line = places_.linesOf(note.range.file).positionOf(note.range.begin, client_.encoding).line;
+      message += compose("\n{0}:{1}: {2}", llvm::sys::path::filename(note.range.file), line + 1, note.message);
+    }
+  }
+  result["message"] = std::move(message);
+  return result;
+}
+
+Json Translator::hover(const Hover& hover) {
+  std::string text = client_.markdown ? fenced(hover.declaration) : hover.declaration;
+  for (std::string paragraph : hover.paragraphs) {
+    if (!client_.markdown) std::erase(paragraph, '`');
+    text += "\n\n" + paragraph;
+  }
+  return {{"contents", {{"kind", client_.markdown ? "markdown" : "plaintext"}, {"value", text}}}, {"range", range(hover.range)}};
+}
+
+Json Translator::workspaceEdit(const std::vector<Edit>& edits) {
+  std::map<std::string, Json> byFile;
+  for (const Edit& edit : edits) byFile[edit.range.file].push_back({{"range", range(edit.range)}, {"newText", edit.text}});
+  Json result;
+  for (auto& [file, textEdits] : byFile) {
+    if (!client_.documentChanges) {
+      result["changes"][uriOf(file)] = std::move(textEdits);
+      continue;
+    }
+    // With the version, the client refuses the edit once the text has moved on.
+    const auto open = documents_.find(file);
+    const Json version = open != documents_.end() ? Json(open->second.version) : Json();
+    result["documentChanges"].push_back({{"textDocument", {{"uri", uriOf(file)}, {"version", version}}}, {"edits", std::move(textEdits)}});
+  }
+  return result;
+}
+
+}  // namespace cudals

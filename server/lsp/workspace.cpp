@@ -1,0 +1,137 @@
+#include "server/lsp/workspace.h"
+
+#include <set>
+
+#include "analysis/files.h"
+
+namespace cudals {
+
+Workspace::Workspace(boost::asio::io_context& loop, std::vector<std::string> folders, std::function<void()> onReport)
+    : project_({.folders = std::move(folders)}),
+      precompiler_(loop),
+      setup_{loop, project_.folders(), defaultCacheFolder(),
+             [this](const Job& job, std::vector<std::string> prefixes) { precompiler_.request(job, std::move(prefixes)); }},
+      onReport_(std::move(onReport)) {}
+
+void Workspace::open(const std::string& file, std::string text) {
+  const bool changed = project_.forgetIfChanged();
+  change(file, std::make_shared<const std::string>(std::move(text)));
+  // An open header may find a better unit in the new file.
+  assignUnits([&](const std::string& each) { return changed || each == file || (file.ends_with(".cu") && !each.ends_with(".cu")); });
+}
+
+void Workspace::change(const std::string& file, std::shared_ptr<const std::string> text) {
+  texts_[file] = std::move(text);
+  updateReadersOf(file);
+}
+
+void Workspace::close(const std::string& file) {
+  texts_.erase(file);
+  contexts_.erase(file);
+  assignUnits([](const std::string&) { return false; });
+  updateReadersOf(file);
+}
+
+void Workspace::assignUnits(llvm::function_ref<bool(const std::string&)> isAffected) {
+  for (const auto& [file, text] : texts_) {
+    if (!isAffected(file)) continue;
+    contexts_.erase(file);
+    if (auto settings = project_.unitFor(file, texts_)) contexts_[file] = std::move(*settings);
+  }
+  std::erase_if(units_, [&](const auto& unit) {
+    return llvm::none_of(contexts_, [&](const auto& context) { return context.second == unit.second.checker->settings(); });
+  });
+  for (const auto& [file, settings] : contexts_) {
+    Unit& unit = units_[settings.unit];
+    if (unit.checker != nullptr) continue;
+    unit.checker = std::make_unique<UnitChecker>(setup_, settings, [this, &unit] {
+      onReport_();
+      if (!unit.checker->isComplete()) return;
+      for (const std::string& input : unit.checker->inputs()) {
+        if (!texts_.contains(input) && !unit.stamps.contains(input)) unit.stamps[input] = fileStamp(input);
+      }
+    });
+    update(unit);
+  }
+}
+
+void Workspace::update(Unit& unit) { unit.checker->update(texts_); }
+
+void Workspace::updateReadersOf(const std::string& file) {
+  for (auto& [name, unit] : units_) {
+    // While it parses, a unit may come to read any file.
+    if (unit.checker->reads(file) || !unit.checker->isComplete() || unitFor(file) == unit.checker.get()) update(unit);
+  }
+}
+
+void Workspace::noticeChangesOnDisk() {
+  if (project_.forgetIfChanged()) assignUnits([](const std::string&) { return true; });
+  for (auto& [name, unit] : units_) {
+    bool isStale = false;
+    for (auto& [file, stamp] : unit.stamps) {
+      const std::string now = fileStamp(file);
+      isStale |= std::exchange(stamp, now) != now && !texts_.contains(file);
+    }
+    if (isStale) update(unit);
+  }
+}
+
+void Workspace::noticeNewFiles() {
+  noticeChangesOnDisk();
+  for (auto& [name, unit] : units_) {
+    if (llvm::any_of(unit.checker->findings(), [](const Finding& finding) { return finding.rule == "missing-include"; })) update(unit);
+  }
+}
+
+UnitChecker* Workspace::unitNamed(const std::string& unit) const {
+  const auto found = units_.find(unit);
+  return found != units_.end() ? found->second.checker.get() : nullptr;
+}
+
+UnitChecker* Workspace::unitFor(const std::string& file) const {
+  const auto context = contexts_.find(file);
+  return context != contexts_.end() ? unitNamed(context->second.unit) : nullptr;
+}
+
+bool Workspace::hasReported(const std::string& file) const {
+  const UnitChecker* own = unitFor(file);
+  return own == nullptr || own->hasReported();
+}
+
+bool Workspace::isComplete(const std::string& file) const {
+  const UnitChecker* own = unitFor(file);
+  const bool isIncluded = own == nullptr || own->settings().unit != file;
+  return llvm::all_of(llvm::make_second_range(units_), [&](const Unit& unit) {
+    const UnitChecker& checker = *unit.checker;
+    return checker.isComplete() || (&checker != own && !checker.reads(file) && (checker.knowsInputs() || !isIncluded));
+  });
+}
+
+std::vector<ShownFinding> Workspace::findingsIn(const std::string& file) const {
+  std::vector<ShownFinding> shown;
+  std::set<std::pair<Range, std::string>> seen;
+  const auto addFrom = [&](const UnitChecker& unit) {
+    for (Finding& finding : unit.findings()) {
+      const bool isBrought = finding.entry && finding.entry->file == file && !texts_.contains(finding.range.file);
+      // One unit may use what another does not.
+      const bool isUnusedElsewhere = finding.severity == Severity::Information && &unit != unitFor(file);
+      if ((finding.range.file != file && !isBrought) || isUnusedElsewhere) continue;
+      const Range place = isBrought && finding.entry ? *finding.entry : finding.range;
+      if (seen.emplace(finding.range, finding.rule).second) {
+        shown.push_back({std::move(finding), place, unit.settings().unit});
+        continue;
+      }
+      for (ShownFinding& known : shown) {
+        if (known.finding.range == finding.range && known.finding.rule == finding.rule && finding.severity < known.finding.severity) {
+          known = {finding, place, unit.settings().unit};
+        }
+      }
+    }
+  };
+  for (const auto& [name, unit] : units_) {
+    if (unit.checker->reads(file)) addFrom(*unit.checker);
+  }
+  return shown;
+}
+
+}  // namespace cudals

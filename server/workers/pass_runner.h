@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "server/workers/worker_process.h"
+
+namespace cudals {
+
+/// Keeps one pass of one unit up to date in a worker, and starts another when that dies or hangs.
+class PassRunner {
+ public:
+  static constexpr std::chrono::seconds timeLimit{180};
+
+  /// `onReport` must not destroy the runner.
+  PassRunner(boost::asio::io_context& loop, Job job, std::function<void()> onReport);
+  /// Answers what is still being asked with nothing.
+  ~PassRunner();
+  PassRunner(const PassRunner&) = delete;
+  PassRunner& operator=(const PassRunner&) = delete;
+
+  void update(const Texts& texts);
+  /// `then` gets an empty answer if the worker dies.
+  void ask(wire::HoverQuery query, std::function<void(wire::Answer)> then);
+  void ask(wire::FixQuery query, std::function<void(wire::Answer)> then);
+
+  [[nodiscard]] const Job& job() const { return job_; }
+  [[nodiscard]] bool hasReported() const { return hasReported_; }
+  [[nodiscard]] bool isComplete() const { return hasReported_ && report_.complete; }
+  /// Until the report on the current text is complete, it also holds the earlier findings whose text is unchanged.
+  [[nodiscard]] const Report& report() const { return report_; }
+  std::vector<std::string> takeWantedPrefixes() { return std::exchange(report_.wantedPrefixes, {}); }
+
+ private:
+  void sendTexts();
+  void receive(wire::Reported reported);
+  void recover(const std::string& cause, bool mayRetry);
+  void dropQuestions();
+  void pose(std::uint64_t id, const wire::Order& query, std::function<void(wire::Answer)> then);
+
+  boost::asio::io_context& loop_;
+  Job job_;
+  std::function<void()> onReport_;
+  std::unique_ptr<WorkerProcess> worker_;
+  boost::asio::steady_timer watchdog_;
+  Texts texts_;
+  Texts workersTexts_;
+  std::uint64_t revision_ = 0;
+  Report report_;
+  bool hasReported_ = false;
+  bool hasRetried_ = false;
+  std::uint64_t lastQuestion_ = 0;
+  std::map<std::uint64_t, std::function<void(wire::Answer)>> questions_;
+  std::shared_ptr<bool> isAlive_ = std::make_shared<bool>(true);
+};
+
+}  // namespace cudals

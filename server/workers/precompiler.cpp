@@ -1,0 +1,22 @@
+#include "server/workers/precompiler.h"
+
+namespace cudals {
+
+void Precompiler::request(const Job& job, std::vector<std::string> prefixes) {
+  std::erase_if(tasks_, [&](const Task& task) { return task.job.settings.unit == job.settings.unit && task.job.pass == job.pass; });
+  for (std::string& prefix : prefixes) tasks_.push_back({job, std::move(prefix)});
+  // The bare toolkit helps only files that are opened later.
+  std::ranges::stable_partition(tasks_, [](const Task& task) { return !task.prefix.empty(); });
+  if (worker_ == nullptr) startNext();
+}
+
+void Precompiler::startNext() {
+  worker_.reset();
+  if (tasks_.empty()) return;
+  const Task task = std::move(tasks_.front());
+  tasks_.pop_front();
+  worker_ = std::make_unique<WorkerProcess>(loop_, task.job, [](const wire::Reply&) {}, [this] { startNext(); });
+  worker_->send(wire::Precompile{task.prefix});
+}
+
+}  // namespace cudals

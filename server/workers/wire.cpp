@@ -1,0 +1,94 @@
+#include "server/workers/wire.h"
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/text.h"
+
+template <typename Value>
+struct nlohmann::adl_serializer<std::optional<Value>> {
+  // NOLINTBEGIN(readability-identifier-naming): the library's names
+  static void to_json(json& encoded, const std::optional<Value>& value) {
+    if (value) encoded = *value;
+  }
+  static void from_json(const json& encoded, std::optional<Value>& value) {
+    if (!encoded.is_null()) value = encoded.get<Value>();
+  }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+namespace cudals {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, number, variant)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, includeFolders, major, minor)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarningSettings, byNumber, allOff, allAreErrors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, compiler, hostCompiler, toolkit, languageFlags,
+                                   preIncludes, standard, architectures, architectureIsGuess, relocatable, extendedLambda,
+                                   relaxedConstexpr, deviceDebug, stopsAtPtx, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pass, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, file, begin, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, range, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, range, message, notes, entry)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, range, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safety, edits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hover, range, declaration, paragraphs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, findings, complete, inputs, furtherArchitectures, wantedPrefixes)
+
+namespace wire {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Splice, file, offset, removed, inserted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Update, revision, splices, closed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HoverQuery, id, file, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FixQuery, id, rule, range)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Precompile, prefix)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reported, revision, report)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, id, hover, fixes)
+
+namespace {
+
+using Json = nlohmann::json;
+
+template <typename Variant>
+std::string encodeVariant(const Variant& message) {
+  std::string bytes;
+  Json::to_cbor(std::visit([&](const auto& value) { return Json::array({message.index(), value}); }, message), bytes);
+  return bytes;
+}
+
+template <typename... Alternatives>
+void decodeVariant(std::string_view bytes, std::optional<std::variant<Alternatives...>>& message) {
+  try {
+    const Json pair = Json::from_cbor(bytes);
+    std::size_t index = 0;
+    ((pair.at(0) == index++ ? void(message = pair.at(1).get<Alternatives>()) : void()), ...);
+  } catch (const Json::exception&) {
+    message.reset();
+  }
+}
+
+}  // namespace
+
+Splice spliceBetween(const std::string& file, std::string_view before, std::string_view after) {
+  const std::size_t head = commonHead(before, after);
+  const std::size_t tail = commonTail(before.substr(head), after.substr(head));
+  return {file, static_cast<std::uint32_t>(head), static_cast<std::uint32_t>(before.size() - head - tail),
+          std::string(after.substr(head, after.size() - head - tail))};
+}
+
+std::string encode(const Order& order) { return encodeVariant(order); }
+std::string encode(const Reply& reply) { return encodeVariant(reply); }
+
+std::optional<Order> decodeOrder(std::string_view bytes) {
+  std::optional<Order> order;
+  decodeVariant(bytes, order);
+  return order;
+}
+
+std::optional<Reply> decodeReply(std::string_view bytes) {
+  std::optional<Reply> reply;
+  decodeVariant(bytes, reply);
+  return reply;
+}
+
+}  // namespace wire
+}  // namespace cudals

@@ -1,0 +1,132 @@
+#include "server/workers/worker_main.h"
+
+#include <condition_variable>
+#include <cstdlib>
+#include <deque>
+#include <mutex>
+
+#include <llvm/Support/Threading.h>
+#include <llvm/Support/thread.h>
+
+#include "analysis/analyzer.h"
+#include "protocol/standard_streams.h"
+#include "server/workers/wire.h"
+
+namespace cudals {
+namespace {
+
+/// Clang recurses once for each level of nesting in the source.
+constexpr unsigned stackBytes = 256U << 20U;
+
+class Inbox {
+ public:
+  void put(wire::Order order) {
+    const std::scoped_lock lock(mutex_);
+    orders_.push_back(std::move(order));
+    arrived_.notify_one();
+  }
+  wire::Order take() {
+    std::unique_lock lock(mutex_);
+    arrived_.wait(lock, [&] { return !orders_.empty(); });
+    wire::Order order = std::move(orders_.front());
+    orders_.pop_front();
+    return order;
+  }
+  bool isEmpty() {
+    const std::scoped_lock lock(mutex_);
+    return orders_.empty();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::deque<wire::Order> orders_;
+};
+
+/// Orders come first: text that is already out of date is never parsed, and a hover does not wait for templates.
+class Worker {
+ public:
+  explicit Worker(Inbox& inbox) : inbox_(inbox), job_(std::get<Job>(inbox.take())), analyzer_(job_) {}
+
+  [[noreturn]] void run() {
+    for (;;) {
+      if (owesReport_ && inbox_.isEmpty()) {
+        advance();
+      } else {
+        std::visit([&](const auto& order) { obey(order); }, inbox_.take());
+      }
+    }
+  }
+
+ private:
+  void obey(const Job& /*job*/) {}
+
+  void obey(const wire::Update& update) {
+    for (const std::string& file : update.closed) texts_.erase(file);
+    for (const wire::Splice& splice : update.splices) {
+      std::shared_ptr<const std::string>& text = texts_[splice.file];
+      std::string changed = text != nullptr ? *text : "";
+      changed.replace(splice.offset, splice.removed, splice.inserted);
+      text = std::make_shared<const std::string>(std::move(changed));
+    }
+    revision_ = update.revision;
+    isParsed_ = hasReportedEarly_ = false;
+    owesReport_ = true;
+  }
+
+  void obey(const wire::HoverQuery& query) {
+    parse();
+    send(wire::Answer{.id = query.id, .hover = analyzer_.hover(query.file, query.offset)});
+  }
+
+  void obey(const wire::FixQuery& query) {
+    parse();
+    send(wire::Answer{.id = query.id, .fixes = analyzer_.fixes(query.rule, query.range)});
+  }
+
+  void obey(const wire::Precompile& order) {
+    llvm::set_thread_priority(llvm::ThreadPriority::Background);
+    precompile(job_, order.prefix);
+    std::_Exit(EXIT_SUCCESS);
+  }
+
+  void parse() {
+    if (!std::exchange(isParsed_, true)) analyzer_.update(texts_);
+  }
+
+  void advance() {
+    parse();
+    if (!analyzer_.isComplete() && !std::exchange(hasReportedEarly_, true)) send(wire::Reported{revision_, analyzer_.report()});
+    if (!analyzer_.complete([&] { return !inbox_.isEmpty(); })) return;
+    send(wire::Reported{revision_, analyzer_.report()});
+    owesReport_ = false;
+  }
+
+  static void send(const wire::Reply& reply) { protocol::writeFrame(wire::encode(reply)); }
+
+  Inbox& inbox_;
+  Job job_;
+  Analyzer analyzer_;
+  Texts texts_;
+  std::uint64_t revision_ = 0;
+  bool isParsed_ = true;
+  bool hasReportedEarly_ = false;
+  bool owesReport_ = false;
+};
+
+}  // namespace
+
+void runWorker() {
+  Inbox inbox;
+  protocol::readFramesInBackground(
+      [&](const protocol::Frame& frame) {
+        std::optional<wire::Order> order = wire::decodeOrder(frame.body);
+        if (!order) std::_Exit(EXIT_FAILURE);
+        inbox.put(std::move(*order));
+      },
+      [] { std::_Exit(EXIT_SUCCESS); });
+  llvm::thread(std::optional(stackBytes), [&] { Worker(inbox).run(); }).join();
+  std::_Exit(EXIT_FAILURE);
+}
+
+}  // namespace cudals
