@@ -96,6 +96,7 @@ enum class ConstructKind : std::uint8_t {
   VariableLengthArray,
   LongDouble,
   HostBuiltin,
+  AddressOfIndex,
 
   KernelReturnsValue,
   KernelDeducesReturn,

@@ -120,7 +120,7 @@ SpaceOfFunction executionSpace(const FunctionDecl& function, bool devicePass) {
   }
   if (all.any() && !all.global) return {all.device ? Space::Device : Space::Host, SpaceReason::Written, isUnchecked};
   if (isLambda) return {spaceAroundLambda(*cast<CXXMethodDecl>(function).getParent(), devicePass), SpaceReason::Lambda};
-  return {};
+  return {Space::Host, SpaceReason::Default, isUnchecked};
 }
 
 Memory memorySpace(const VarDecl& variable) {

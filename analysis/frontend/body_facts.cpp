@@ -81,6 +81,7 @@ class BodyWalker {
     }
     if (isa<CXXThrowExpr>(statement)) addConstruct(ConstructKind::Throw, *statement);
     if (isa<CXXTryStmt>(statement)) addConstruct(ConstructKind::Try, *statement);
+    if (const auto* atomic = dyn_cast<AtomicExpr>(statement)) addConstruct(ConstructKind::HostBuiltin, *atomic, atomic->getOpAsString());
     if (isa<AddrLabelExpr>(statement)) addConstruct(ConstructKind::LabelAddress, *statement);
     for (const Stmt* child : statement->children()) walk(child, isa<Expr>(statement) ? usage.inner() : usage.as({}));
   }
@@ -153,6 +154,8 @@ class BodyWalker {
     } else if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(expression)) {
       const auto* argument = dyn_cast<CXXDefaultArgExpr>(&expression);
       usage.when.borrowed = true;
+      const SourceLocation use = argument != nullptr ? argument->getUsedLocation() : cast<CXXDefaultInitExpr>(expression).getUsedLocation();
+      const llvm::SaveAndRestore borrowing(borrowedAt_, borrowedAt_.isValid() ? borrowedAt_ : use);
       walk(argument != nullptr ? argument->getExpr() : cast<CXXDefaultInitExpr>(expression).getExpr(), usage);
     } else {
       return false;
@@ -183,6 +186,12 @@ class BodyWalker {
       walk(binary->getLHS(), binary->isAssignmentOp() ? usage.as(Access::Write) : left);
       walk(binary->getRHS(), binary->isCommaOp() ? usage : usage.inner());
     } else if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
+      if (const auto* named = dyn_cast<DeclRefExpr>(unary->getSubExpr()->IgnoreParens()); named != nullptr && unary->getOpcode() == UO_AddrOf) {
+        const auto* variable = dyn_cast<VarDecl>(named->getDecl());
+        if (variable != nullptr && variable->hasExternalStorage() && memorySpace(*variable) == Memory::Builtin) {
+          addConstruct(ConstructKind::AddressOfIndex, *unary, variable->getName());
+        }
+      }
       const Usage operand = unary->getOpcode() == UO_Deref ? usage.part() : usage.inner();
       walk(unary->getSubExpr(), unary->isIncrementDecrementOp() ? usage.as(Access::Write) : operand);
     } else if (const auto* choice = dyn_cast<ConditionalOperator>(&expression)) {
@@ -313,7 +322,8 @@ class BodyWalker {
   void addWrittenCall(const CallExpr& call, const FunctionDecl& callee, const Expr& name, Usage usage) {
     const auto* member = dyn_cast<MemberExpr>(&name);
     CallKind kind = CallKind::Written;
-    SourceLocation location = name.getExprLoc();
+    const auto* reference = dyn_cast<DeclRefExpr>(&name);
+    SourceLocation location = reference != nullptr ? reference->getLocation() : name.getExprLoc();
     if (isa<CUDAKernelCallExpr>(call)) {
       kind = CallKind::Launch;
     } else if (isa<CXXOperatorCallExpr>(call)) {
@@ -325,7 +335,7 @@ class BodyWalker {
     }
     if (isDetailed_ && callee.isImplicit() && callee.getIdentifier() != nullptr && isHostBuiltin(callee.getName()) &&
         !usage.when.constant && !isConstant(call)) {
-      function_.details.constructs.push_back({ConstructKind::HostBuiltin, spotOf(location), callee.getName().str()});
+      addConstruct(ConstructKind::HostBuiltin, call, callee.getName());
     }
     if (Call* added = addCall(&callee, kind, location.isValid() ? location : call.getBeginLoc(), usage)) {
       const auto* method = dyn_cast<CXXMethodDecl>(&callee);
@@ -415,8 +425,8 @@ class BodyWalker {
     }
   }
 
-  void addConstruct(ConstructKind kind, const Stmt& statement) {
-    if (isDetailed_) function_.details.constructs.push_back({kind, spotOf(statement.getBeginLoc())});
+  void addConstruct(ConstructKind kind, const Stmt& statement, StringRef name = {}) {
+    if (isDetailed_) function_.details.constructs.push_back({kind, spotOf(statement.getBeginLoc()), name.str()});
   }
 
   void addUse(const ValueDecl& used, SourceLocation location, Usage usage) {
@@ -427,7 +437,7 @@ class BodyWalker {
     const auto* variable = dyn_cast<VarDecl>(&used);
     if (!isDetailed_ || variable == nullptr || !usage.access || variable->isInvalidDecl()) return;
     if (!variable->hasGlobalStorage() && !variable->hasAttr<AnnotateAttr>()) return;
-    VariableUse use{collector_.idOf(*variable), spotOf(location), *usage.access, usage.when, usage.isPart};
+    VariableUse use{collector_.idOf(*variable), spotFor(location), *usage.access, usage.when, usage.isPart};
     const Variable& facts = collector_.program().variables[use.variable];
     if (facts.memory == Memory::Host && facts.isConst && facts.initialization == Initialization::Constant) {
       use.isFolded = (use.access == Access::Read && !usage.isIndexedAtRunTime) || usage.when.constant ||
@@ -438,8 +448,13 @@ class BodyWalker {
 
   Call* addCall(const FunctionDecl* callee, CallKind kind, SourceLocation location, Usage usage) {
     if (callee == nullptr || callee->isInvalidDecl() || (callee->isTrivial() && kind != CallKind::Definition)) return nullptr;
-    const Spot spot = location.isValid() ? spotOf(location) : function_.spot;
-    return &function_.calls.emplace_back(Call{collector_.idOf(*callee), spot, kind, usage.when});
+    return &function_.calls.emplace_back(Call{collector_.idOf(*callee), spotFor(location), kind, usage.when});
+  }
+
+  /// A library's default argument is blamed on the call that leaves it out.
+  [[nodiscard]] Spot spotFor(SourceLocation location) const {
+    if (location.isInvalid()) return function_.spot;
+    return spotOf(borrowedAt_.isValid() && context_.getSourceManager().isInSystemHeader(location) ? borrowedAt_ : location);
   }
 
   void addDestruction(QualType type, SourceLocation location, Usage usage) {
@@ -462,6 +477,7 @@ class BodyWalker {
   Collector& collector_;
   bool isDetailed_;
   SmallVector<const Expr*> enclosingCalls_;
+  SourceLocation borrowedAt_;
 };
 
 }  // namespace

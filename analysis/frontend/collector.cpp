@@ -69,7 +69,7 @@ void Collector::addDeclared(const Decl& declaration) {
 }
 
 void Collector::addDeclaredVariable(const VarDecl& variable) {
-  if (variable.isInvalidDecl()) return;
+  if (variable.isInvalidDecl() || isTemplateInstantiation(variable.getTemplateSpecializationKind())) return;
   const Memory memory = memorySpace(variable);
   if (memory != Memory::Host && !variableIds_.contains(variable.getCanonicalDecl())) {
     program_.globals.push_back(idOf(variable));

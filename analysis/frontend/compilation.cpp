@@ -20,11 +20,7 @@ class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
  public:
   explicit Listener(std::vector<FunctionDecl*>& defined) : defined_(defined) {}
 
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl* declaration : group) adoptToolkitDeclaration(*declaration);
-    return true;
-  }
-  void HandleInterestingDecl(DeclGroupRef /*group*/) override {}
+  
   void HandleTagDeclDefinition(TagDecl* tag) override { answerLambdaTraits(*tag); }
   ASTMutationListener* GetASTMutationListener() override { return this; }
 
@@ -190,16 +186,16 @@ void Compilation::parse() {
   // nvcc stops at a missing header, and so do Clang's diagnostics. What follows would be misread.
   if (compiler_->getDiagnostics().hasFatalErrorOccurred()) tokens.clear();
   preprocessor().EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
-  ASTConsumer& consumer = compiler_->getASTConsumer();
-  if (ExternalASTSource* external = context().getExternalSource()) external->StartTranslationUnit(&consumer);
+  
   parser_->Initialize();
   sema().ActOnStartOfTranslationUnit();
   Sema::ModuleImportState imports = Sema::ModuleImportState::NotACXX20Module;
   while (parser_->getCurToken().isNot(tok::eof)) {
     Parser::DeclGroupPtrTy group;
     parser_->ParseTopLevelDecl(group, imports);
-    if (group) consumer.HandleTopLevelDecl(group.get());
+    for (Decl* declaration : group.get()) adoptDeclaration(*declaration, dialect_->spaceSpecifiers());
   }
+  for (const FunctionDecl* refused : log_.refusedRedeclarations()) passOnSpecifiers(*refused, dialect_->spaceSpecifiers());
 }
 
 bool Compilation::hasPendingInstantiations() const {

@@ -68,6 +68,7 @@ std::vector<Token> Dialect::lexToEnd() {
   for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) tokens.push_back(token);
   if (!isCuda_) return tokens;
   nextFunctionIsUnchecked_ = false;
+  spaceSpecifiers_.clear();
   out_.reserve(tokens.size() + tokens.size() / 4);
   rewrite(tokens);
   return std::exchange(out_, {});
@@ -101,11 +102,33 @@ std::size_t Dialect::rewriteAt(Tokens in) {
       nextFunctionIsUnchecked_ = false;
       return 0;
     case tok::identifier:
-      nextFunctionIsUnchecked_ |= in.front().getIdentifierInfo() == uncheckedMarker_;
-      return in.front().getIdentifierInfo() == uncheckedMarker_ || in.front().getIdentifierInfo() == noinline_ ? 1 : 0;
+      return rewriteName(in);
     default:
       return 0;
   }
+}
+
+std::size_t Dialect::rewriteName(Tokens in) {
+  const Token& name = in.front();
+  const IdentifierInfo* identifier = name.getIdentifierInfo();
+  const bool precedesType = identifier == uncheckedMarker_ && in.size() > 1 && (in[1].isOneOf(tok::identifier, tok::kw_static, tok::kw_inline) || in[1].isSimpleTypeSpecifier(preprocessor_.getLangOpts()));
+  if (precedesType) {
+    // A host function may have no specifier for the mark to join.
+    for (const tok::TokenKind kind : {tok::kw___attribute, tok::l_paren, tok::l_paren}) emit(kind, name.getLocation());
+    emitAnnotation("unchecked", name.getLocation());
+    for (const tok::TokenKind kind : {tok::r_paren, tok::r_paren}) emit(kind, name.getLocation());
+    return 1;
+  }
+  nextFunctionIsUnchecked_ |= identifier == uncheckedMarker_;
+  if (identifier == uncheckedMarker_ || identifier == noinline_) return 1;
+  // <mma.h> is written in terms of some hundred built-ins, as in __hmma_m16n16k16_ld_a.
+  StringRef text = identifier->getName();
+  if (!text.consume_front("__") || !text.ltrim("hibd").starts_with("mma_") ||
+      !preprocessor_.getSourceManager().isInSystemHeader(name.getLocation())) {
+    return 0;
+  }
+  out_.emplace_back(name).setIdentifierInfo(preprocessor_.getIdentifierInfo("__cudals_matrix_builtin"));
+  return 1;
 }
 
 void Dialect::emit(tok::TokenKind kind, SourceLocation location) {
@@ -148,7 +171,9 @@ std::size_t Dialect::rewriteAttribute(Tokens in) {
         emit(tok::comma, in[i].getLocation());
       }
       const Tokens arguments = next > i + 1 ? in.slice(i + 2, next - i - 3) : Tokens();
-      emitAnnotation(in[i].getIdentifierInfo()->getName(), in[i].getLocation(), arguments);
+      const StringRef name = in[i].getIdentifierInfo()->getName();
+      emitAnnotation(name, in[i].getLocation(), arguments);
+      if (name == "host" || name == "device") spaceSpecifiers_.push_back(in[i]);
     } else {
       llvm::append_range(out_, in.slice(i, next - i));
     }

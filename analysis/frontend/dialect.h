@@ -20,12 +20,15 @@ class Dialect {
 
   /// Preprocesses up to the end of the current file.
   std::vector<clang::Token> lexToEnd();
+  /// The `host` and `device` attributes among them.
+  [[nodiscard]] llvm::ArrayRef<clang::Token> spaceSpecifiers() const { return spaceSpecifiers_; }
 
  private:
   using Tokens = llvm::ArrayRef<clang::Token>;
 
   /// Each rewrites what starts at `in[0]` and returns how many tokens that took, or 0 if it does not apply.
   std::size_t rewriteAt(Tokens in);
+  std::size_t rewriteName(Tokens in);
   std::size_t rewriteAttribute(Tokens in);
   std::size_t rewriteLambdaSpecifiers(Tokens in);
   std::size_t rewriteLaunch(Tokens in);
@@ -45,6 +48,7 @@ class Dialect {
   llvm::DenseSet<const clang::IdentifierInfo*> specifiers_;
   llvm::StringMap<clang::Token> literals_;
   std::vector<clang::Token> out_;
+  std::vector<clang::Token> spaceSpecifiers_;
   bool nextFunctionIsUnchecked_ = false;
 };
 

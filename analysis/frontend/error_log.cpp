@@ -78,6 +78,7 @@ void readArguments(const Diagnostic& diagnostic, const PrintingPolicy& policy, C
       case DiagnosticsEngine::ak_identifierinfo:
         if (const IdentifierInfo* identifier = diagnostic.getArgIdentifier(i)) setName(identifier->getName());
         break;
+      
       case DiagnosticsEngine::ak_declarationname:
         setName(DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(i)).getAsString());
         break;
@@ -132,6 +133,10 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
       errors_.back().error.notes.push_back({spot, messageOf(diagnostic)});
     }
     return;
+  }
+  if (diagnostic.getID() == diag::err_constexpr_redecl_mismatch) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    refused_.push_back(cast<FunctionDecl>(reinterpret_cast<const NamedDecl*>(diagnostic.getRawArg(0))));
   }
   LoggedError logged;
   if (sema_ != nullptr) {

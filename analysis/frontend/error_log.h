@@ -44,12 +44,16 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
   [[nodiscard]] std::vector<LoggedError>& errors() { return errors_; }
 
+ /// The redeclarations that Clang has refused for a missing or added `constexpr`.
+  [[nodiscard]] llvm::ArrayRef<const clang::FunctionDecl*> refusedRedeclarations() const { return refused_; }
+
  private:
   void findCause(LoggedError& logged) const;
 
   const Job& job_;
   clang::Sema* sema_ = nullptr;
   std::vector<LoggedError> errors_;
+  std::vector<const clang::FunctionDecl*> refused_;
   bool preprocessing_ = true;
   bool takesNotes_ = false;
 };

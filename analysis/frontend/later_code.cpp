@@ -32,6 +32,9 @@ void addFrom(const DeclContext& scope, SourceLocation first, const SourceManager
   };
   SmallVector<Decl*> members;
   for (Decl* member : scope.noload_decls()) {
+    // Instantiated variables are listed too, at the place of their template.
+    const auto* variable = dyn_cast<VarDecl>(member);
+    if (variable != nullptr && isTemplateInstantiation(variable->getTemplateSpecializationKind())) continue;
     if (!member->isFromASTFile() && (!member->isImplicit() || isa<UsingShadowDecl, IndirectFieldDecl>(member))) {
       members.push_back(member);
     }

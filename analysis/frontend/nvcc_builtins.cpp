@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/SourceManager.h>
 
 #include "analysis/frontend/annotations.h"
 
@@ -24,6 +25,7 @@ template <class Closure> struct __cudals_lambda { enum : int { device, host_devi
 #define __nv_register_params__
 
 __cudals_device void __nv_tex_surf_handler(const char*, ...);
+__cudals_device void __cudals_matrix_builtin(...);
 __cudals_device unsigned __match32_any_sync(unsigned, unsigned);
 __cudals_device unsigned __match64_any_sync(unsigned, unsigned long long);
 __cudals_device unsigned __match32_all_sync(unsigned, unsigned, int*);
@@ -53,17 +55,15 @@ constexpr llvm::StringLiteral runtime = R"cu(
 # 1 "<built-in>" 2
 )cu";
 
-/// The toolkit gives functions of the standard library a device side by declaring them again, but without `constexpr`
-/// or with another exception specification. Clang refuses those declarations, so the originals take their specifiers.
-void passOnSpecifiers(FunctionDecl& refused) {
-  ASTContext& context = refused.getASTContext();
-  for (NamedDecl* found : refused.getDeclContext()->getRedeclContext()->lookup(refused.getDeclName())) {
-    FunctionDecl* original = found->getUnderlyingDecl()->getAsFunction();
-    if (original == nullptr || original->isInvalidDecl() ||
-        !context.hasSameFunctionTypeIgnoringExceptionSpec(original->getType(), refused.getType())) {
-      continue;
-    }
-    for (const AnnotateAttr* specifier : refused.specific_attrs<AnnotateAttr>()) original->addAttr(specifier->clone(context));
+/// Clang drops the attributes of a declaration that follows the definition.
+void restoreSpecifiers(const FunctionDecl& written, FunctionDecl& target, ArrayRef<Token> spaceSpecifiers) {
+  ASTContext& context = written.getASTContext();
+  const SourceManager& sources = context.getSourceManager();
+  const auto upTo = [&](SourceLocation end) {
+    return llvm::partition_point(spaceSpecifiers, [&](const Token& each) { return sources.isBeforeInTranslationUnit(each.getLocation(), end); });
+  };
+  for (const Token& specifier : ArrayRef(upTo(written.getBeginLoc()), upTo(written.getLocation()))) {
+    target.addAttr(AnnotateAttr::CreateImplicit(context, specifier.getIdentifierInfo()->getName(), nullptr, 0, specifier.getLocation()));
   }
 }
 
@@ -73,16 +73,26 @@ std::string nvccBuiltins(const Toolkit& toolkit) {
   return (compilerBuiltins + (toolkit.atLeast(12, 8) ? StringRef(atomicBuiltins) : "") + runtime).str();
 }
 
-void adoptToolkitDeclaration(Decl& declaration) {
+void passOnSpecifiers(const FunctionDecl& refused, ArrayRef<Token> spaceSpecifiers) {
+  for (NamedDecl* found : refused.getDeclContext()->getRedeclContext()->lookup(refused.getDeclName())) {
+    FunctionDecl* original = found->getUnderlyingDecl()->getAsFunction();
+    if (original != nullptr && refused.getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(original->getType(), refused.getType())) {
+      restoreSpecifiers(refused, *original, spaceSpecifiers);
+    }
+  }
+}
+
+void adoptDeclaration(Decl& declaration, ArrayRef<Token> spaceSpecifiers) {
   if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
-    for (Decl* inner : cast<DeclContext>(declaration).noload_decls()) adoptToolkitDeclaration(*inner);
+    for (Decl* inner : cast<DeclContext>(declaration).noload_decls()) adoptDeclaration(*inner, spaceSpecifiers);
   }
   FunctionDecl* function = declaration.getAsFunction();
-  if (function == nullptr || !function->hasAttr<AnnotateAttr>()) return;
-  if (function->isInvalidDecl()) {
-    if (!isInUserCode(*function)) passOnSpecifiers(*function);
-  } else if (function->getIdentifier() != nullptr && function->getName() == "__cudaPushCallConfiguration") {
+  if (function == nullptr) return;
+  if (function->getIdentifier() != nullptr && function->getName() == "__cudaPushCallConfiguration") {
     function->getASTContext().setcudaConfigureCallDecl(function);
+  }
+  if (!function->isFirstDecl() && !function->isThisDeclarationADefinition() && function->isDefined()) {
+    restoreSpecifiers(*function, *function, spaceSpecifiers);
   }
 }
 

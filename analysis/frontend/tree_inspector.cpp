@@ -97,9 +97,7 @@ class TreeInspector final : public Inspector {
     for (const FunctionDecl* each : writtenDeclarations(*function)) declarations.push_back(describe(*each));
     if (isLambdaCallOperator(function)) {
       if (declarations.empty()) declarations.push_back(describe(*function));
-      const SourceLocation bracket = function->getNameInfo().getCXXOperatorNameRange().getEnd();
-      std::optional<Range>& place = declarations.front().specifierPlace = writtenRange(spotOf(bracket));
-      if (place) place->begin = place->end;
+      declarations.front().specifierPlace = afterBrackets(cast<CXXMethodDecl>(function)->getParent()->getLocation());
     }
     return declarations;
   }
@@ -191,7 +189,10 @@ class TreeInspector final : public Inspector {
     const std::optional<Position> begin = map_.positionOf(first);
     const std::optional<Position> end = map_.positionOf(last);
     if (!begin || !end || begin->file != end->file || end->offset < begin->offset) return std::nullopt;
-    return Range{begin->file->path, begin->offset, end->offset + Lexer::MeasureTokenLength(last, sources_, language())};
+    const StringRef text = map_.textOf(*end->file).substr(end->offset);
+    const bool isHeaderName = text.starts_with("<") && lineAt(map_.textOf(*end->file), end->offset).ltrim(" \t#").starts_with("include");
+    const std::size_t length = isHeaderName ? std::min(text.find_first_of(">\r\n"), text.size() - 1) + 1 : Lexer::MeasureTokenLength(last, sources_, language());
+    return Range{begin->file->path, begin->offset, static_cast<std::uint32_t>(end->offset + length)};
   }
 
   /// The empty range before a token, unless that lies in the middle of a macro.
@@ -199,6 +200,17 @@ class TreeInspector final : public Inspector {
     if (token.isMacroID() && !Lexer::isAtStartOfMacroExpansion(token, sources_, language(), &token)) return std::nullopt;
     const std::optional<Position> position = map_.positionOf(token);
     return position ? std::optional(Range{position->file->path, position->offset, position->offset}) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Range> afterBrackets(SourceLocation open) const {
+    SourceLocation last = open;
+    for (int depth = 1; depth > 0;) {
+      const std::optional<Token> next = last.isFileID() ? Lexer::findNextToken(last, sources_, language()) : std::nullopt;
+      if (!next || next->is(tok::eof)) return std::nullopt;
+      depth += static_cast<int>(next->is(tok::l_square)) - static_cast<int>(next->is(tok::r_square));
+      last = next->getLocation();
+    }
+    return before(last.getLocWithOffset(1));
   }
 
   /// Clang starts a declaration behind the attributes that lead it.

@@ -35,7 +35,7 @@ void checkRange(const Scene& scene, Findings& findings, FunctionId id) {
 }
 
 void checkConstant(Findings& findings, const CompilerError& error) {
-  if (error.kind != CompilerErrorKind::AttributeNeedsConstant || error.name != "annotate") return;
+  if (error.kind != CompilerErrorKind::AttributeNeedsConstant || !error.message.starts_with("'annotate'")) return;
   findings.report(error, "the arguments of this kernel attribute must be constants").fix([error](const Scene& scene) {
     for (const FunctionId id : scene.reach.liveInUserCode()) {
       for (const VariableUse& use : scene.function(id).details.variableUses) {

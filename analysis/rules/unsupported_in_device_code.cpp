@@ -14,6 +14,7 @@ constexpr auto complaints = std::to_array<Complaint>({
     {Typeid, "device code has no typeid; use a virtual function or a tag"},
     {LabelAddress, "device code cannot take the address of a label"},
     {VariableLengthArray, "the size of '{0}' must be a constant in device code; for shared memory sized at the launch, use extern __shared__"},
+    {AddressOfIndex, "'{0}' is built in and has no address; copy it to a local first"},
     {HostBuiltin, "'{0}' is a built-in of the host compiler, which the device lacks"},
 });
 
