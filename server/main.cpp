@@ -5,6 +5,7 @@
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/WithColor.h>
 
@@ -72,6 +73,7 @@ ExitCode run(llvm::ArrayRef<const char*> arguments) {
 
 int main(int argc, const char** argv) {
   const llvm::InitLLVM utf8Arguments(argc, argv, /*InstallPipeSignalExitHandler=*/false);
+llvm::setBugReportMsg("cudals has crashed. Please report it, with this backtrace and the code that causes it.\n");
 #ifdef SIGPIPE
   // Writing to a worker that has died must not end the server.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);

@@ -54,6 +54,7 @@ class CommandReader {
   CommandReader(BuildSettings& settings, StringRef directory) : settings_(settings), directory_(directory) {}
 
   void readNvcc(Words words) {
+    isNvcc_ = true;
     while (!words.empty()) {
       if (!readNvccOption(words)) readHostOption(words);
     }
@@ -172,6 +173,8 @@ class CommandReader {
         break;
       case Architecture:
         for (const StringRef name : llvm::split(value, ',')) addArchitecture(name);
+        // For nvcc, -arch=sm_90a stands for compute_90 as well.
+        if (isNvcc_ && value.starts_with("sm_")) addArchitecture(value.rtrim("af"));
         break;
       case GenerateCode:
         if (const std::size_t at = value.find("arch="); at != StringRef::npos) {
@@ -226,7 +229,12 @@ class CommandReader {
   void readOptionsFile(const std::string& file) {
     // Reading each file once also ends a file that names itself.
     if (!optionsFiles_.insert(file).second) return;
-    if (const auto text = readFile(file)) readNvcc(splitCommandLine(*text));
+    const std::vector<std::string> words = splitCommandLine(readFile(file).value_or(""));
+    if (isNvcc_) {
+      readNvcc(words);
+    } else {
+      readHost(words);
+    }
   }
 
   /// The front end's `--diag_suppress=1,2`, whose list nvcc has split already.
@@ -285,6 +293,7 @@ class CommandReader {
 
   BuildSettings& settings_;
   StringRef directory_;
+  bool isNvcc_ = false;
   std::set<std::string> optionsFiles_;
   std::optional<WarningAction> frontEndAction_;
 };
@@ -296,8 +305,15 @@ std::vector<std::string> splitCommandLine(StringRef line) {
   llvm::StringSaver saver(allocator);
   llvm::SmallVector<const char*> words;
   line.consume_front("\xEF\xBB\xBF");
+  // A shell keeps the backslash of a quoted "\,", which nvcc then reads as a plain comma. LLVM would drop it.
+  std::string keptCommas;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line.substr(i).starts_with("\\,")) keptCommas += '\\';
+    if (line.substr(i).starts_with("\\\\")) keptCommas += line[i++];
+    keptCommas += line[i];
+  }
   const bool forWindows = line.contains(":\\") || llvm::sys::path::is_style_windows(llvm::sys::path::Style::native);
-  (forWindows ? llvm::cl::TokenizeWindowsCommandLine : llvm::cl::TokenizeGNUCommandLine)(line, saver, words, false);
+  (forWindows ? llvm::cl::TokenizeWindowsCommandLine : llvm::cl::TokenizeGNUCommandLine)(forWindows ? line : StringRef(keptCommas), saver, words, false);
   return {words.begin(), words.end()};
 }
 

@@ -11,7 +11,6 @@ namespace cudals::warning {
 constexpr unsigned unnumbered = 0;
 constexpr unsigned unusedVariable = 177;
 constexpr unsigned setButUnused = 550;
-constexpr unsigned missingReturn = 940;
 constexpr unsigned deprecated = 1215;
 constexpr unsigned deprecatedWithMessage = 1444;
 constexpr unsigned attributeDoesNotApply = 1835;
@@ -43,10 +42,25 @@ inline std::optional<unsigned> parse(llvm::StringRef word) {
   return llvm::StringSwitch<std::optional<unsigned>>(word)
       .Case("declared_but_not_referenced", unusedVariable)
       .Case("set_but_not_used", setButUnused)
-      .Case("implicit_return_from_non_void_function", missingReturn)
       .Case("deprecated_entity", deprecated)
       .Case("deprecated_entity_with_custom_message", deprecatedWithMessage)
       .Case("esa_on_defaulted_function_ignored", annotationOnDefaulted)
+      .Case("wrong_entity_for_attribute", attributeDoesNotApply)
+      .Case("unattached_attribute", attributeWithoutEntity)
+      .Case("narrowing_conversion", narrowing)
+      .Case("device_function_redeclared_with_host", deviceRedeclaredHost)
+      .Case("device_function_redeclared_with_host_device", deviceRedeclaredHostDevice)
+      .Case("device_function_redeclared_without_device", deviceRedeclaredBare)
+      .Case("host_function_redeclared_with_device", hostRedeclaredDevice)
+      .Case("host_function_redeclared_with_host_device", hostRedeclaredHostDevice)
+      .Case("extern_entity_treated_as_static", externTreatedAsStatic)
+      .Case("static_var_with_dynamic_init", sharedConstructor)
+      .Case("device_var_read_in_host", deviceVariableRead)
+      .Case("device_var_written_in_host", deviceVariableWritten)
+      .Case("device_var_address_taken_in_host", sharedAddressOnHost)
+      .Case("host_var_read_in_device", hostVariableRead)
+      .Case("host_var_written_in_device", hostVariableWritten)
+      .Case("host_var_address_taken_in_device", hostVariableAddress)
       .Default(std::nullopt);
 }
 

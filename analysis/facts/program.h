@@ -316,6 +316,10 @@ struct CompilerError {
   std::vector<Suggestion> suggestions;
   /// The function that it lies in, or whose instantiation caused it.
   std::optional<FunctionId> function;
+  /// Where that is a lambda or lies in a local class, the function around it all.
+  std::optional<FunctionId> outermost;
+  /// In a template, nvcc finds it only on instantiation.
+  bool waitsForInstantiation = false;
   /// Set where nvcc only warns.
   std::optional<unsigned> warningNumber;
   /// Such a warning is shown only where the build makes an error of it.

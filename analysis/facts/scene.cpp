@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include "analysis/files.h"
 #include "analysis/text.h"
 
 namespace cudals {
@@ -13,6 +14,16 @@ std::string Scene::title(FunctionId id) const {
   if (titled.isLambda) return "a lambda";
   if (titled.isInitializer) return compose("the initialiser of '{0}'", name(id));
   return compose(titled.space == Space::Kernel ? "kernel '{0}'" : "'{0}'", name(id));
+}
+
+bool Scene::isInWorkspace(const std::string& file) const {
+  const auto holds = [&](const std::string& folder) { return isInside(file, folder); };
+  return llvm::any_of(job.workspaceFolders, holds) && llvm::none_of(settings().toolkit.includeFolders, holds);
+}
+
+bool Scene::isInWorkspace(Spot spot) const {
+  const std::optional<Range> range = inspector.locate(spot);
+  return range && inspector.isInUserCode(spot) && isInWorkspace(range->file);
 }
 
 void Scene::eachFunction(llvm::function_ref<void(FunctionId, const Function&)> visit) const {

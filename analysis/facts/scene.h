@@ -27,6 +27,10 @@ struct Scene {
   /// As in "kernel 'scale'" or "this lambda".
   [[nodiscard]] std::string title(FunctionId id) const;
 
+  /// Whether the file is the user's to change.
+  [[nodiscard]] bool isInWorkspace(const std::string& file) const;
+  [[nodiscard]] bool isInWorkspace(Spot spot) const;
+
   /// Each visits the user's functions that exist in the current text.
   void eachFunction(llvm::function_ref<void(FunctionId, const Function&)> visit) const;
   void eachConstruct(llvm::function_ref<void(FunctionId, const Function&, const Construct&)> visit) const;

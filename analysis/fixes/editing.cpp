@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "analysis/files.h"
 #include "analysis/text.h"
 
 namespace cudals {
@@ -17,11 +16,7 @@ StringRef writtenText(const Scene& scene, Spot spot) {
 StringRef lineEndingOf(StringRef text) { return text.split('\n').first.ends_with("\r") ? "\r\n" : "\n"; }
 
 FixBuilder& FixBuilder::replace(std::optional<Range> range, std::string text) {
-  const auto isInWorkspace = [&](const std::string& file) {
-    const auto holds = [&](const std::string& folder) { return isInside(file, folder); };
-    return llvm::any_of(scene_.job.workspaceFolders, holds) && llvm::none_of(scene_.settings().toolkit.includeFolders, holds);
-  };
-  if (range && isInWorkspace(range->file)) {
+  if (range && scene_.isInWorkspace(range->file)) {
     edits_.push_back({std::move(*range), std::move(text)});
   } else {
     possible_ = false;

@@ -37,6 +37,15 @@ void removeBody(FunctionDecl& function) {
   if (auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) constructor->setNumCtorInitializers(0);
 }
 
+/// A local declaration of a function or an `extern` variable bears on later ones. Shared memory is spared: it is
+/// common, and all that it can cause there is an error.
+bool declaresOutsideNames(const DeclContext& scope) {
+  return llvm::any_of(scope.noload_decls(), [](const Decl* local) {
+    if (local->isLocalExternDecl()) return findAnnotation(*local, "shared") == nullptr;
+    return isa<CXXRecordDecl, CXXMethodDecl>(local) && declaresOutsideNames(*cast<DeclContext>(local));
+  });
+}
+
 /// The directives of a body that act beyond it, with the conditions that they may be under.
 /// Nothing if there is one whose effect is not tracked.
 std::optional<std::vector<StringRef>> lastingDirectives(const std::string& body) {
@@ -180,7 +189,7 @@ bool BodyEditor::replaceBody(SourceFile& file, const Body& body, const std::stri
   const std::size_t errorsBefore = errors.size();
   if (!dropErrorsOf(file, body)) return false;
   // Recovering from an error, the parser may have taken the wrong brace for the body's end.
-  if (errors.size() != errorsBefore && !hasBalancedBraces(before.substr(before.starts_with(":") ? before.find('{') : 0))) return false;
+  if (errors.size() != errorsBefore && !hasBalancedBraces(before.starts_with(":") ? "{" + before + "}" : before)) return false;
 
   const std::optional<std::vector<Token>> tokens = lexFragment(file, body, after, line);
   FunctionDecl& function = *body.function;
@@ -203,10 +212,9 @@ bool BodyEditor::dropErrorsOf(const SourceFile& file, const Body& body) {
   };
   bool isSafe = true;
   std::erase_if(compilation_.log().errors(), [&](const LoggedError& logged) {
-    if (logged.cause == ErrorCause::DeferredInstantiation) {
-      isSafe &= logged.error.kind != CompilerErrorKind::ConflictingExtern;
-      return false;
-    }
+    // Which of two declarations is the wrong one depends on the order in which they are parsed.
+    isSafe &= logged.error.kind != CompilerErrorKind::ConflictingExtern;
+    if (logged.cause == ErrorCause::DeferredInstantiation) return false;
     if (logged.cause == ErrorCause::Parsing && isInBody(logged.error.spot)) return true;
     isSafe &= logged.cause != ErrorCause::RememberedWork && !isInBody(logged.error.spot) && logged.function != body.function &&
               llvm::none_of(logged.error.notes, [&](const SpotNote& note) { return isInBody(note.spot); });
@@ -246,7 +254,7 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
   const SourceManager& sources = compilation_.sources();
   const HiddenDeclarations later(declarations_, place, sources);
   const auto isAltered = [&](const Token& token) { return token.is(tok::identifier) && later.alters(token.getIdentifierInfo()); };
-  if (llvm::any_of(tokens, isAltered) || sema.LateTemplateParser == nullptr) return false;
+  if (llvm::any_of(tokens, isAltered) || declaresOutsideNames(function) || sema.LateTemplateParser == nullptr) return false;
 
   const std::size_t errorsBefore = compilation_.log().errors().size();
   removeBody(function);
@@ -259,7 +267,7 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
   }
   const auto* block = dyn_cast_or_null<CompoundStmt>(function.getBody());
   if (compilation_.parser().getCurToken().isNot(tok::eof) || function.isInvalidDecl() || block == nullptr ||
-      block->getRBracLoc() != tokens.back().getLocation()) {
+      block->getRBracLoc() != tokens.back().getLocation() || declaresOutsideNames(function)) {
     return false;
   }
 

@@ -24,7 +24,8 @@ struct Usage {
   /// Absent where the value is thrown away.
   std::optional<Access> access = Access::Address;
   bool isPart = false;
-  bool isIndexedAtRunTime = false;
+  /// An element of a constant array is read from memory, and not folded.
+  bool needsArray = false;
   /// A temporary here becomes another object, and is destroyed as that.
   bool becomesObject = false;
 
@@ -59,7 +60,7 @@ class BodyWalker {
 
   void walkFunction(const FunctionDecl& definition) {
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&definition)) {
-      for (const CXXCtorInitializer* initializer : constructor->inits()) walk(initializer->getInit(), Usage().object());
+      for (const CXXCtorInitializer* initializer : constructor->inits()) walkInitializer(initializer->getInit(), Usage().object());
       addVirtualTable(*constructor->getParent());
     }
     walk(definition.getBody(), {});
@@ -70,6 +71,11 @@ class BodyWalker {
       }
       for (const CXXBaseSpecifier& base : record.bases()) addDestruction(base.getType(), definition.getLocation(), {});
     }
+  }
+
+  void walkInitializer(const Expr* initializer, Usage usage) {
+    const llvm::SaveAndRestore inside(isInInitializer_, true);
+    walk(initializer, usage);
   }
 
   void walk(const Stmt* statement, Usage usage) {
@@ -178,7 +184,10 @@ class BodyWalker {
       if (!isField) addUse(*member->getMemberDecl(), member->getMemberLoc(), usage);
     } else if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(&expression)) {
       Usage element = usage.part();
-      element.isIndexedAtRunTime |= isDetailed_ && namesGlobalArray(*subscript->getBase()) && !isConstant(*subscript->getIdx());
+      // nvcc folds an element of a static member anywhere, and that of another array only in an initialiser.
+      if (const VarDecl* array = isDetailed_ ? constantArrayOf(*subscript->getBase()) : nullptr) {
+        element.needsArray |= !isConstant(*subscript->getIdx()) || (!isInInitializer_ && !usage.when.borrowed && array->getType()->isArrayType() && array->isFileVarDecl() && !array->isStaticDataMember());
+      }
       walk(subscript->getBase(), element);
       walk(subscript->getIdx(), usage.inner());
     } else if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
@@ -233,13 +242,14 @@ class BodyWalker {
     }
   }
 
-  static bool namesGlobalArray(const Expr& base) {
+  static const VarDecl* constantArrayOf(const Expr& base) {
     const Expr* inner = base.IgnoreParenImpCasts();
-    if (const auto* row = dyn_cast<ArraySubscriptExpr>(inner)) return namesGlobalArray(*row->getBase());
-    if (const auto* member = dyn_cast<MemberExpr>(inner)) return !member->isArrow() && namesGlobalArray(*member->getBase());
+    if (const auto* row = dyn_cast<ArraySubscriptExpr>(inner)) return constantArrayOf(*row->getBase());
+    if (const auto* member = dyn_cast<MemberExpr>(inner)) return member->isArrow() ? nullptr : constantArrayOf(*member->getBase());
     const auto* reference = dyn_cast<DeclRefExpr>(inner);
     const auto* variable = reference != nullptr ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
-    return variable != nullptr && variable->hasGlobalStorage() && variable->getType().isConstant(variable->getASTContext());
+    const bool isConstant = variable != nullptr && variable->hasGlobalStorage() && variable->getType().isConstant(variable->getASTContext());
+    return isConstant ? variable : nullptr;
   }
 
   [[nodiscard]] bool isConstant(const Expr& expression) const {
@@ -403,7 +413,7 @@ class BodyWalker {
     const bool isFolded = variable.isConstexpr() || (isDetailed_ && variable.getType().isConstQualified() &&
                                                      variable.hasInit() && variable.getType()->isArithmeticType() &&
                                                      isConstant(*variable.getInit()));
-    walk(variable.getInit(), isFolded ? usage.constant() : usage.object());
+    walkInitializer(variable.getInit(), isFolded ? usage.constant() : usage.object());
     if (!isStatic && !isFolded) addDestruction(variable.getType(), variable.getLocation(), usage);
     if (const auto* decomposition = dyn_cast<DecompositionDecl>(&variable)) {
       for (const BindingDecl* binding : decomposition->bindings()) {
@@ -440,7 +450,7 @@ class BodyWalker {
     VariableUse use{collector_.idOf(*variable), spotFor(location), *usage.access, usage.when, usage.isPart};
     const Variable& facts = collector_.program().variables[use.variable];
     if (facts.memory == Memory::Host && facts.isConst && facts.initialization == Initialization::Constant) {
-      use.isFolded = (use.access == Access::Read && !usage.isIndexedAtRunTime) || usage.when.constant ||
+      use.isFolded = (use.access == Access::Read && !usage.needsArray) || usage.when.constant ||
                      function_.isConstexpr || llvm::any_of(enclosingCalls_, [&](const Expr* call) { return isConstant(*call); });
     }
     function_.details.variableUses.push_back(use);
@@ -478,6 +488,7 @@ class BodyWalker {
   bool isDetailed_;
   SmallVector<const Expr*> enclosingCalls_;
   SourceLocation borrowedAt_;
+  bool isInInitializer_ = false;
 };
 
 }  // namespace
@@ -487,7 +498,7 @@ void collectBody(const FunctionDecl& definition, Function& function, Collector& 
 }
 
 void collectInitializer(const VarDecl& variable, Function& function, Collector& collector) {
-  BodyWalker(variable.getASTContext(), function, collector).walk(variable.getInit(), Usage().object());
+  BodyWalker(variable.getASTContext(), function, collector).walkInitializer(variable.getInit(), Usage().object());
 }
 
 }  // namespace cudals

@@ -182,12 +182,18 @@ std::vector<Token> Compilation::lex() {
 
 void Compilation::parse() {
   preprocessor().EnterMainSourceFile();
+  // Preprocessing calls into Sema, which the parser sets up as it takes its first token: an empty declaration.
+  Token start;
+  start.startToken();
+  start.setKind(tok::semi);
+  start.setLocation(sources().getLocForStartOfFile(sources().getMainFileID()));
+  preprocessor().EnterTokenStream(start, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  parser_->Initialize();
   std::vector<Token> tokens = lex();
   // nvcc stops at a missing header, and so do Clang's diagnostics. What follows would be misread.
   if (compiler_->getDiagnostics().hasFatalErrorOccurred()) tokens.clear();
   preprocessor().EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
   
-  parser_->Initialize();
   sema().ActOnStartOfTranslationUnit();
   Sema::ModuleImportState imports = Sema::ModuleImportState::NotACXX20Module;
   while (parser_->getCurToken().isNot(tok::eof)) {
@@ -199,7 +205,8 @@ void Compilation::parse() {
 }
 
 bool Compilation::hasPendingInstantiations() const {
-  return !hasEnded_ || !sema().PendingInstantiations.empty() || !sema().VTableUses.empty();
+  // What a prefix leaves pending is for the units that use it.
+  return !hasEnded_ || (output_ == nullptr && (!sema().PendingInstantiations.empty() || !sema().VTableUses.empty()));
 }
 
 void Compilation::instantiatePending() {

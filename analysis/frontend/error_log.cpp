@@ -158,6 +158,8 @@ void ErrorLog::findCause(LoggedError& logged) const {
   logged.cause = preprocessing_ ? ErrorCause::Preprocessing : ErrorCause::Parsing;
   if (preprocessing_) return;
   logged.function = sema_->getCurFunctionDecl(/*AllowLambda=*/true);
+  // A faulty class template fails silently at its first instantiation, and at no later use.
+  if (logged.function == nullptr && sema_->CurContext->isDependentContext()) logged.cause = ErrorCause::RememberedWork;
   bool isBelowDeferred = false;
   for (const Sema::CodeSynthesisContext& frame : llvm::reverse(sema_->CodeSynthesisContexts)) {
     const auto* function =

@@ -23,6 +23,7 @@ enum class Verdict : std::uint8_t {
   MinorWarning,
   /// nvcc's front end accepts it, and only the host compiler, which never sees device code, does not.
   ErrorInHostCode,
+  ErrorOnceInstantiated,
   /// The toolkit's headers do it, and nvcc allows them to.
   ErrorInUserCode,
   Accepted,
@@ -53,6 +54,11 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::err_bad_reinterpret_cast_small_int, Verdict::ErrorInHostCode},
     {diag::err_template_kw_missing, Verdict::ErrorInHostCode},
     {diag::err_switch_into_protected_scope, Verdict::ErrorInHostCode},
+    {diag::err_access, Verdict::ErrorOnceInstantiated},
+    {diag::err_access_ctor, Verdict::ErrorOnceInstantiated},
+    {diag::err_ovl_no_viable_oper, Verdict::ErrorOnceInstantiated},
+    {diag::err_typecheck_assign_const, Verdict::ErrorOnceInstantiated},
+    {diag::err_incomplete_member_access, Verdict::ErrorOnceInstantiated},
     {diag::err_constexpr_redecl_mismatch, Verdict::ErrorInUserCode},
     {diag::err_mismatched_exception_spec, Verdict::ErrorInUserCode},
     {diag::err_typecheck_pointer_arith_void_type, Verdict::Accepted},
@@ -84,12 +90,17 @@ void enableWarningsOfNvcc(DiagnosticsEngine& engine, const BuildSettings& settin
 
 bool isVerdictOfNvcc(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, const Sema& sema, const Job& job,
                      CompilerError& error) {
+  // nvcc's device pass does not read a template's body until it instantiates it.
+  error.waitsForInstantiation = job.pass.isDevice();
   const auto* entry = llvm::find_if(verdicts, [&](const Entry& each) { return each.id == diagnostic.getID(); });
   if (entry == verdicts.end()) {
     // A pragma meant for the host compiler may have turned on one of Clang's warnings.
     return level >= DiagnosticsEngine::Error && !diagnostic.getDiags()->getDiagnosticIDs()->isWarningOrExtension(diagnostic.getID());
   }
   switch (entry->verdict) {
+    case Verdict::ErrorOnceInstantiated:
+      error.waitsForInstantiation = true;
+      [[fallthrough]];
     case Verdict::Error:
       return true;
     case Verdict::MinorWarning:
@@ -97,7 +108,7 @@ bool isVerdictOfNvcc(const Diagnostic& diagnostic, DiagnosticsEngine::Level leve
       [[fallthrough]];
     case Verdict::Warning:
       error.warningNumber = entry->number;
-      return sema.CodeSynthesisContexts.empty();
+      return sema.CodeSynthesisContexts.empty() && !sema.getSourceManager().isInSystemHeader(diagnostic.getLocation());
     case Verdict::ErrorInHostCode:
       return isInHostCode(sema, job);
     case Verdict::ErrorInUserCode:

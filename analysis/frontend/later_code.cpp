@@ -58,8 +58,10 @@ bool isSpecialization(const NamedDecl& declaration) {
 
 MacroHistory::MacroHistory(Preprocessor& preprocessor, SourceLocation first) : preprocessor_(preprocessor) {
   const SourceManager& sources = preprocessor.getSourceManager();
-  for (const auto& [name, state] : preprocessor.macros(/*IncludeExternalMacros=*/false)) {
-    if (name == &diagnosticPragmaLog(preprocessor)) continue;
+  const IdentifierInfo* pragmaLog = &diagnosticPragmaLog(preprocessor);
+  // A copy, since anything that is loaded from the precompiled prefix adds to the table.
+  for (const IdentifierInfo* name : llvm::to_vector(llvm::make_first_range(preprocessor.macros(/*IncludeExternalMacros=*/false)))) {
+    if (name == pragmaLog) continue;
     Macro macro{const_cast<IdentifierInfo*>(name)};
     bool changesLater = false;
     for (MacroDirective* change = preprocessor.getLocalMacroDirectiveHistory(name); change != nullptr; change = change->getPrevious()) {

@@ -86,6 +86,9 @@ class ClangUnit final : public LiveUnit {
       const bool isUsed = logged.function != nullptr && isLive(logged.function);
       if (logged.cause == ErrorCause::DeferredInstantiation && !isUsed) continue;
       CompilerError& error = program.errors.emplace_back(logged.error);
+      const FunctionDecl* outermost = logged.function;
+      while (outermost != nullptr && enclosingFunction(*outermost) != nullptr) outermost = enclosingFunction(*outermost);
+      if (outermost != nullptr && isLive(outermost)) error.function = error.outermost = collector_.idOf(*outermost);
       if (isUsed) error.function = collector_.idOf(*logged.function);
       if (logged.cause == ErrorCause::RememberedWork) llvm::append_range(error.instantiations, logged.outerInstantiations);
     }
@@ -138,7 +141,11 @@ class ClangUnit final : public LiveUnit {
     for (const auto& [path, file] : compilation_->map().files()) {
       if (file.readings != 0 && !file.stamp.empty() && &file != &compilation_->map().unit()) inputs.push_back({path, file.stamp, file.isUsers});
     }
-    const bool isUsable = compilation_->log().errors().empty() && collector_.program().constructs.empty();
+    // Clang's errors are not stored, so none may be there that a unit could have to show.
+    const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
+    const bool isUsable = llvm::none_of(findings, isError) && llvm::all_of(compilation_->log().errors(), [](const LoggedError& logged) {
+                            return logged.cause == ErrorCause::Parsing;
+                          });
     PrefixCache(compilation_->job()).store(prefix, isUsable ? compilation_->precompiled(worthKeeping(findings)) : "", inputs);
   }
 
@@ -181,10 +188,13 @@ class ClangUnit final : public LiveUnit {
 
   /// Whether an edit has caused an error of which only a fresh parse can tell if, and where, it holds.
   bool hasDoubtfulError(bool isComplete) {
-    return llvm::any_of(compilation_->log().errors(), [&](const LoggedError& logged) {
-      if (logged.cause != ErrorCause::DeferredInstantiation) return logged.cause == ErrorCause::RememberedWork;
-      return logged.error.kind == CompilerErrorKind::ConflictingExtern ||
-             (isComplete && !logged.isConfirmed && !isLive(logged.function));
+    if (compilation_->sema().getDiagnostics().hasFatalErrorOccurred()) return true;
+    const std::vector<LoggedError>& errors = compilation_->log().errors();
+    const auto isUnused = [&](const LoggedError& logged) { return logged.cause == ErrorCause::DeferredInstantiation && !isLive(logged.function); };
+    return llvm::any_of(errors, [&](const LoggedError& logged) {
+      if (logged.cause == ErrorCause::RememberedWork || logged.error.kind == CompilerErrorKind::ConflictingExtern) return true;
+      // Faulty code can instantiate a function without showing as a use of it.
+      return isComplete && isUnused(logged) && (!logged.isConfirmed || !llvm::all_of(errors, isUnused));
     });
   }
 

@@ -245,6 +245,7 @@ class TreeInspector final : public Inspector {
       return shortened(name);
     };
     std::string name = plain(declaration);
+    if (isa<CXXConstructorDecl, CXXDestructorDecl>(declaration)) name = StringRef(name).split('<').first.str();
     for (const DeclContext* scope = declaration.getDeclContext(); !scope->isFunctionOrMethod() && !scope->isTranslationUnit(); scope = scope->getParent()) {
       const auto* named = dyn_cast<NamedDecl>(scope);
       if (named != nullptr && named->getIdentifier() != nullptr && !scope->isInlineNamespace()) name.insert(0, plain(*named) + "::");

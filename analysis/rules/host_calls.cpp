@@ -71,6 +71,13 @@ Fixes fixesFor(const Scene& scene, const HostCall& call) {
   return annotations + casts + useDeviceEquivalent(scene, call.actual.callee, *shape);
 }
 
+/// Then the launch is at fault, which another rule says.
+bool isPassedToKernel(const Scene& scene, FunctionId lambda) {
+  return llvm::any_of(scene.reach.kernels(), [&](FunctionId kernel) {
+    return llvm::any_of(scene.function(kernel).details.constructs, [&](const Construct& each) { return each.lambda == lambda; });
+  });
+}
+
 class HostCallCheck {
  public:
   HostCallCheck(const Scene& scene, Findings& findings, bool fromHostDevice)
@@ -109,7 +116,7 @@ class HostCallCheck {
     const Function& callee = scene_.function(call.actual.callee);
     if (callee.isConstexpr && (call.actual.when.borrowed || call.written.kind == CallKind::Address)) return;
     if (!callee.isConstexpr && call.actual.when.constant) return;
-    if (fromHostDevice_ && !caller.inUserCode) return;
+    if ((fromHostDevice_ && !caller.inUserCode) || (callee.isLambda && isPassedToKernel(scene_, call.actual.callee))) return;
     // nvcc checks calls of constexpr functions as it parses, and all others as it generates code.
     const bool isChecked = !caller.isPattern && (callee.isConstexpr || scene_.reach.isEmitted(call.caller));
     const bool isInitializer = call.actual.when.borrowed && scene_.inspector.isInUserCode(call.actual.spot);

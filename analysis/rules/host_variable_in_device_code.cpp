@@ -34,7 +34,7 @@ std::string messageFor(const Scene& scene, FunctionId user, const VariableUse& u
   if (variable.isConst && variable.initialization == Initialization::Dynamic) {
     pattern = "'{0}' is initialised at run time on the host, so {1} cannot read it on the device";
   } else if (variable.isConst && variable.initialization == Initialization::Constant) {
-    pattern = use.access == Access::Read ? "the constant array '{0}' lives on the host, so {1} cannot index it at run time"
+    pattern = use.access == Access::Read ? "the constant array '{0}' lives on the host, so {1} cannot read its elements at run time"
                                          : "the constant '{0}' has no address on the device, so {1} can read it, but not refer to it";
   }
   return compose(pattern, scene.inspector.variableName(use.variable), scene.title(user));

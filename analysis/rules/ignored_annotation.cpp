@@ -8,7 +8,8 @@ Fixes removal(FixBuilder& fix) { return fix.offer("Remove the ignored annotation
 void reportMisplaced(Findings& findings, const Construct& construct) {
   if (construct.kind != ConstructKind::AnnotationIgnored) return;
   findings.warning(warning::attributeDoesNotApply, {construct.spot}, compose("{0} does not apply to this kind of declaration, and is ignored", construct.name))
-      .fix([construct](const Scene& scene) { return removal(FixBuilder(scene).removeSpecifier({construct.name, construct.spot})); });
+      .fix([construct](const Scene& scene) { return removal(FixBuilder(scene).removeSpecifier({construct.name, construct.spot})); })
+      .needsOpenFile = true;
 }
 
 void check(const Scene& scene, Findings& findings) {

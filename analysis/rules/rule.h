@@ -62,6 +62,8 @@ struct Draft {
   /// For a warning that the build's flags and pragmas can silence or promote.
   std::optional<unsigned> warningNumber;
   bool onlyIfPromoted = false;
+  /// Unless it is an error, it is not reported in a header that is closed.
+  bool needsOpenFile = false;
   Site site;
   std::string message;
   std::vector<SpotNote> notes;

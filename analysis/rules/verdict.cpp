@@ -133,7 +133,7 @@ std::vector<PlacedFinding> verdictOn(const Scene& scene) {
   std::deque<Draft> drafts = Findings(scene).take();
   for (Draft& draft : drafts) {
     const std::optional<Severity> severity = severityOf(scene, draft);
-    if (!severity) continue;
+    if (!severity || (draft.needsOpenFile && severity != Severity::Error && !scene.inspector.isInOpenFile(draft.site.spot))) continue;
     const auto [known, isNew] = best.try_emplace({Placement(scene, draft).range(), draft.rule->id}, *severity, &draft);
     const auto rank = [&](const Best& each) {
       const auto within = each.draft->site.within;

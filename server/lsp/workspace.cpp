@@ -1,7 +1,5 @@
 #include "server/lsp/workspace.h"
 
-#include <set>
-
 #include "analysis/files.h"
 
 namespace cudals {
@@ -109,7 +107,7 @@ bool Workspace::isComplete(const std::string& file) const {
 
 std::vector<ShownFinding> Workspace::findingsIn(const std::string& file) const {
   std::vector<ShownFinding> shown;
-  std::set<std::pair<Range, std::string>> seen;
+  std::map<std::pair<Range, std::string>, std::size_t> indexOf;
   const auto addFrom = [&](const UnitChecker& unit) {
     for (Finding& finding : unit.findings()) {
       const bool isBrought = finding.entry && finding.entry->file == file && !texts_.contains(finding.range.file);
@@ -117,15 +115,10 @@ std::vector<ShownFinding> Workspace::findingsIn(const std::string& file) const {
       const bool isUnusedElsewhere = finding.severity == Severity::Information && &unit != unitFor(file);
       if ((finding.range.file != file && !isBrought) || isUnusedElsewhere) continue;
       const Range place = isBrought && finding.entry ? *finding.entry : finding.range;
-      if (seen.emplace(finding.range, finding.rule).second) {
-        shown.push_back({std::move(finding), place, unit.settings().unit});
-        continue;
-      }
-      for (ShownFinding& known : shown) {
-        if (known.finding.range == finding.range && known.finding.rule == finding.rule && finding.severity < known.finding.severity) {
-          known = {finding, place, unit.settings().unit};
-        }
-      }
+      // Of all that a header brings to one line, the gravest finding of each rule stands for the rest.
+      const auto [known, isNew] = indexOf.try_emplace({place, finding.rule}, shown.size());
+      if (isNew) shown.emplace_back();
+      if (isNew || finding.severity < shown[known->second].finding.severity) shown[known->second] = {std::move(finding), place, unit.settings().unit};
     }
   };
   for (const auto& [name, unit] : units_) {

@@ -1,0 +1,48 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/fixture.h"
+
+namespace cudals {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+TEST(Hover, SaysWhereAFunctionRunsWhyAndWhetherItCanBeCalled) {
+  Checked checked(R"cu(
+    int plain(int x);
+    template <class T> __device__ T written(T x) { return x; }
+    struct Pair { int a = 1; Pair() = default; };
+    __global__ void k(int* p) { auto local = [] { return 1; }; *p = plain(written(local())) + Pair().a; })cu");
+  EXPECT_EQ(checked.hover("plain"), "int plain(int x)\nRuns on the host only, the default for a function without an annotation.\n"
+                                    "It cannot be called from here: `k` runs on the device.");
+  EXPECT_EQ(checked.hover("written"), "__device__ int written<int>(int x)\nRuns on the device only, as `__device__` is written.\nIt can be called from here.");
+  EXPECT_THAT(checked.hover("local"), HasSubstr("Runs on the device only: a lambda without an annotation"));
+  EXPECT_THAT(checked.hover("Pair"), HasSubstr("inferred"));
+  EXPECT_THAT(checked.hover("k("), AllOf(HasSubstr("__global__ void k(int *p)\n"), HasSubstr("A kernel")));
+}
+
+TEST(Hover, SaysWhereAVariableLives) {
+  Checked checked(R"cu(
+    int onHost;
+    __constant__ float taps[3];
+    __global__ void k(int* p) { __shared__ int tile[4]; int own = tile[threadIdx.x] + onHost; *p = own; }
+    float first() { return taps[0]; })cu");
+  EXPECT_THAT(checked.hover("onHost"), AllOf(HasSubstr("host memory"), HasSubstr("cannot be used from here")));
+  EXPECT_THAT(checked.hover("tile"), AllOf(HasSubstr("__shared__ int tile[4]\n"), HasSubstr("can be used from here")));
+  EXPECT_THAT(checked.hover("taps"), AllOf(HasSubstr("constant memory"), HasSubstr("cudaMemcpyFromSymbol")));
+  EXPECT_THAT(checked.hover("threadIdx"), HasSubstr("only on the device"));
+  EXPECT_EQ(checked.hover("own"), "int own\nA local variable, one for each thread: `k` runs on the device.");
+  EXPECT_EQ(checked.hover("return"), "no hover");
+}
+
+TEST(Hover, ShowsARecursion) {
+  Checked checked(R"cu(
+    __device__ int odd(int);
+    __device__ int even(int n) { return n ? odd(n - 1) : 1; }
+    __device__ int odd(int n) { return n ? even(n - 1) : 0; })cu");
+  EXPECT_THAT(checked.hover("even"), HasSubstr("`even` → `odd` → `even`"));
+}
+
+}  // namespace
+}  // namespace cudals

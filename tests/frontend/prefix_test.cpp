@@ -1,0 +1,81 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/fixture.h"
+
+namespace cudals {
+namespace {
+
+using testing::IsEmpty;
+using testing::SizeIs;
+
+/// Fills the cache as the server would, and returns what a parse without it finds.
+std::vector<Finding> findAndPrecompile(const Job& job, const Texts& texts) {
+  Analyzer first(job);
+  first.update(texts);
+  first.complete([] { return false; });
+  const Report report = first.report();
+  for (const std::string& prefix : report.wantedPrefixes) precompile(job, prefix);
+  Job uncached = job;
+  uncached.cacheFolder.clear();
+  Analyzer plain(uncached);
+  return findingsAfter(plain, texts);
+}
+
+TEST(Prefix, ChangesNoFinding) {
+  const Scratch folder;
+  folder.write("quiet.h", "#pragma once\n#pragma nv_diag_suppress 20013\n#pragma nv_exec_check_disable\n"
+                          "template <class F> __host__ __device__ int call(F f) { return f(); }\n__constant__ char big[60000];\n");
+  folder.write("noisy.h", "#pragma once\n#include \"quiet.h\"\nint host();\nstruct S { __device__ S() = default; };\n"
+                          "__host__ __device__ int emitted() { return host(); }\ninline __device__ int lazy() { return host(); }\n");
+  const Job job = jobIn(folder);
+  const Texts texts = textsOf(job, R"cu(// A licence.
+    #define WIDTH 8
+    #include "noisy.h"  // a comment
+    #include "noisy.h"
+    __constant__ char more[WIDTH * 1000];
+    constexpr int one() { return 1; }
+    struct F { int operator()() const { return 1; } };
+    __host__ __device__ int both() { return one() + call(F()); }
+    __global__ void k(int* p) { *p = lazy(); }
+    void run(int* p) { k<<<1, 1>>>(p); })cu");
+  const std::vector<Finding> expected = findAndPrecompile(job, texts);
+  ASSERT_THAT(expected, SizeIs(4));
+
+  Analyzer cached(job);
+  cached.update(texts);
+  cached.complete([] { return false; });
+  const Report report = cached.report();
+  EXPECT_EQ(report.findings, expected);
+  EXPECT_THAT(report.wantedPrefixes, IsEmpty());
+  EXPECT_THAT(report.inputs, testing::Optional(SizeIs(3)));
+}
+
+TEST(Prefix, YieldsToAHeaderThatIsChangedOrOpen) {
+  const Scratch folder;
+  const std::string header = folder.write("a.h", "__device__ int f() { return 1; }");
+  const Job job = jobIn(folder);
+  Texts texts = textsOf(job, "#include \"a.h\"\n__global__ void k(int* p) { *p = f(); }");
+  ASSERT_THAT(findAndPrecompile(job, texts), IsEmpty());
+  Analyzer analyzer(job);
+  EXPECT_THAT(findingsAfter(analyzer, texts), IsEmpty());
+  texts[header] = std::make_shared<std::string>("int f() { return 1; }");
+  EXPECT_THAT(findingsAfter(analyzer, texts), SizeIs(1));
+  texts.erase(header);
+  EXPECT_THAT(findingsAfter(analyzer, texts), IsEmpty());
+  folder.write("a.h", "int f() { return 2; }");
+  EXPECT_THAT(findingsAfter(analyzer, texts), SizeIs(1));
+}
+
+TEST(Prefix, DoesNotSwallowAHeadersError) {
+  const Scratch folder;
+  folder.write("a.h", "int f() { return unknown; }");
+  const Job job = jobIn(folder);
+  const Texts texts = textsOf(job, "#include \"a.h\"\n");
+  const std::vector<Finding> expected = findAndPrecompile(job, texts);
+  ASSERT_THAT(expected, SizeIs(1));
+  Analyzer analyzer(job);
+  EXPECT_EQ(findingsAfter(analyzer, texts), expected);
+}
+
+}  // namespace
+}  // namespace cudals
