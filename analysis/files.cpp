@@ -1,7 +1,10 @@
 #include "analysis/files.h"
 
+#include <random>
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
@@ -41,15 +44,19 @@ std::optional<std::string> readFile(const std::string& path) {
 
 llvm::Error replaceFile(const std::string& path, llvm::StringRef bytes) {
   const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(path);
-  auto temporary = fs::TempFile::create(path + ".%%%%%%.tmp", fs::owner_read | fs::owner_write);
-  if (!temporary) return temporary.takeError();
-  llvm::raw_fd_ostream out(temporary->FD, /*shouldClose=*/false);
+  // LLVM's TempFile would also randomise each '%' in the folder's name.
+  const std::string temporary = path + "." + std::to_string(std::random_device()()) + ".tmp";
+  int descriptor = -1;
+  std::error_code failure = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew, fs::OF_None, fs::owner_read | fs::owner_write);
+  if (failure) return llvm::errorCodeToError(failure);
+  llvm::FileRemover leftover(temporary);
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
   out << bytes;
-  out.flush();
-  std::error_code failure = out.error();
+  out.close();
+  failure = out.error();
   out.clear_error();
-  if (!failure && permissions) failure = fs::setPermissions(temporary->FD, *permissions);
-  return failure ? llvm::joinErrors(llvm::errorCodeToError(failure), temporary->discard()) : temporary->keep(path);
+  if (!failure && permissions) failure = fs::setPermissions(temporary, *permissions);
+  return llvm::errorCodeToError(failure ? failure : fs::rename(temporary, path));
 }
 
 std::string fileStamp(const std::string& path) {

@@ -1,6 +1,7 @@
 // The facts of one pass over one unit: what the rules know of the code. They hold no Clang type.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -337,6 +338,12 @@ struct Program {
   /// Those that belong to no function.
   std::vector<Construct> constructs;
   std::vector<CompilerError> errors;
+  /// The functions in which Clang has stumbled over something that nvcc accepts. Nothing is reported in them.
+  std::vector<FunctionId> misread;
+
+  [[nodiscard]] bool isMisread(FunctionId id) const {
+    return std::ranges::any_of(misread, [&](FunctionId each) { return each == id || each == functions[id].pattern; });
+  }
 };
 
 }  // namespace cudals

@@ -18,7 +18,9 @@ using namespace clang;
 
 class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
  public:
-  explicit Listener(std::vector<FunctionDecl*>& defined) : defined_(defined) {}
+  Listener(std::vector<FunctionDecl*>& defined, ErrorLog& log) : defined_(defined), log_(log) {}
+
+  void HandleInlineFunctionDefinition(FunctionDecl* /*function*/) override { log_.restoreValidity(); }
 
   
   void HandleTagDeclDefinition(TagDecl* tag) override { answerLambdaTraits(*tag); }
@@ -35,6 +37,7 @@ class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
 
  private:
   std::vector<FunctionDecl*>& defined_;
+  ErrorLog& log_;
 };
 
 class Compilation::Action : public ASTFrontendAction {
@@ -45,7 +48,7 @@ class Compilation::Action : public ASTFrontendAction {
 
  protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
-    auto listener = std::make_unique<Listener>(owner_.defined_);
+    auto listener = std::make_unique<Listener>(owner_.defined_, owner_.log_);
     if (owner_.output_ == nullptr) return listener;
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(std::move(listener));
@@ -199,6 +202,7 @@ void Compilation::parse() {
   while (parser_->getCurToken().isNot(tok::eof)) {
     Parser::DeclGroupPtrTy group;
     parser_->ParseTopLevelDecl(group, imports);
+    log_.restoreValidity();
     for (Decl* declaration : group.get()) adoptDeclaration(*declaration, dialect_->spaceSpecifiers());
   }
   for (const FunctionDecl* refused : log_.refusedRedeclarations()) passOnSpecifiers(*refused, dialect_->spaceSpecifiers());

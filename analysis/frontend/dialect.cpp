@@ -227,7 +227,16 @@ std::size_t Dialect::rewriteLaunch(Tokens in) {
   }
   emit(tok::lesslessless, in.front().getLocation());
   if (close == 0) return start;
-  rewrite(in.slice(start, close - start));
+  // Clang takes no braced list here, and only the two dimensions can be one.
+  std::size_t from = start;
+  for (std::size_t i = start; i < close; i = std::max(afterGroup(in, i), i + 1)) {
+    if (in[i].isNot(tok::l_brace) || (i != start && in[i - 1].isNot(tok::comma))) continue;
+    rewrite(in.slice(from, i - from));
+    emit(tok::identifier, in[i].getLocation());
+    out_.back().setIdentifierInfo(preprocessor_.getIdentifierInfo("dim3"));
+    from = i;
+  }
+  rewrite(in.slice(from, close - from));
   for (; angles > 3; --angles) emit(tok::greater, in[close].getLocation());
   emit(tok::greatergreatergreater, in[end - 1].getLocation());
   return end;

@@ -129,6 +129,7 @@ void ErrorLog::attach(Sema& sema) {
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) {
   const Spot spot = spotOf(diagnostic.getLocation());
   if (level == DiagnosticsEngine::Note) {
+    if (takesNotes_ && sema_ != nullptr && excusesError(diagnostic, *sema_, job_)) errors_.back().isMisreading = true;
     if (takesNotes_ && errors_.back().error.notes.size() < mostNotes) {
       errors_.back().error.notes.push_back({spot, messageOf(diagnostic)});
     }
@@ -145,13 +146,24 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     sema_->LastEmittedCodeSynthesisContextDepth = sema_->CodeSynthesisContexts.size();
     readArguments(diagnostic, sema_->getPrintingPolicy(), logged.error);
   }
-  takesNotes_ = sema_ == nullptr || isVerdictOfNvcc(diagnostic, level, *sema_, job_, logged.error);
-  if (!takesNotes_) return;
+  const Outcome outcome = sema_ != nullptr ? outcomeOf(diagnostic, level, *sema_, job_, logged.error) : Outcome::Reported;
+  takesNotes_ = outcome != Outcome::Accepted;
+  if (!takesNotes_) {
+    if (diagnostic.getID() == diag::err_constexpr_local_var_non_literal_type) wronglyInvalid_.push_back(sema_->getCurFunctionDecl(/*AllowLambda=*/true));
+    return;
+  }
+  logged.isMisreading = outcome == Outcome::Misread;
   logged.error.kind = kindOf(diagnostic.getID());
   logged.error.spot = spot;
   logged.error.message = messageOf(diagnostic);
   readSuggestions(diagnostic, logged.error);
   errors_.push_back(std::move(logged));
+}
+
+void ErrorLog::restoreValidity() {
+  for (FunctionDecl* function : std::exchange(wronglyInvalid_, {})) {
+    if (function != nullptr) function->setInvalidDecl(false);
+  }
 }
 
 void ErrorLog::findCause(LoggedError& logged) const {
@@ -164,6 +176,7 @@ void ErrorLog::findCause(LoggedError& logged) const {
   for (const Sema::CodeSynthesisContext& frame : llvm::reverse(sema_->CodeSynthesisContexts)) {
     const auto* function =
         frame.Kind == Sema::CodeSynthesisContext::TemplateInstantiation ? dyn_cast<FunctionDecl>(frame.Entity) : nullptr;
+    if (function != nullptr) logged.instantiating.push_back(function);
     // A lambda is made anew whenever the body around it is.
     const bool isLocal = frame.Kind == Sema::CodeSynthesisContext::LambdaExpressionSubstitution ||
                          (function != nullptr && enclosingFunction(*function) != nullptr);

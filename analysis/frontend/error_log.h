@@ -28,6 +28,10 @@ struct LoggedError {
   const clang::FunctionDecl* function = nullptr;
   /// How that function came to be instantiated, as Clang tells it.
   std::vector<SpotNote> outerInstantiations;
+  /// All functions that were being instantiated.
+  llvm::SmallVector<const clang::FunctionDecl*, 2> instantiating;
+  /// nvcc accepts the code. Neither this error counts, nor anything else that is found in its function.
+  bool isMisreading = false;
   /// An earlier check has seen something use that function.
   bool isConfirmed = false;
 };
@@ -47,6 +51,9 @@ class ErrorLog : public clang::DiagnosticConsumer {
  /// The redeclarations that Clang has refused for a missing or added `constexpr`.
   [[nodiscard]] llvm::ArrayRef<const clang::FunctionDecl*> refusedRedeclarations() const { return refused_; }
 
+ /// Takes back Clang's rejection of functions for errors that nvcc does not have, before anything calls them.
+  void restoreValidity();
+
  private:
   void findCause(LoggedError& logged) const;
 
@@ -54,6 +61,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
   clang::Sema* sema_ = nullptr;
   std::vector<LoggedError> errors_;
   std::vector<const clang::FunctionDecl*> refused_;
+  std::vector<clang::FunctionDecl*> wronglyInvalid_;
   bool preprocessing_ = true;
   bool takesNotes_ = false;
 };

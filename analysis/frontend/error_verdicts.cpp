@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <clang/Basic/DiagnosticAST.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -23,7 +24,12 @@ enum class Verdict : std::uint8_t {
   MinorWarning,
   /// nvcc's front end accepts it, and only the host compiler, which never sees device code, does not.
   ErrorInHostCode,
+  /// The same, where Clang does not recover.
+  MisreadInDeviceCode,
   ErrorOnceInstantiated,
+  ErrorOutsideTemplates,
+  /// After `typename`, the keyword `template` may be left out.
+  ErrorOutsideTypeNames,
   /// The toolkit's headers do it, and nvcc allows them to.
   ErrorInUserCode,
   Accepted,
@@ -52,7 +58,14 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::warn_deprecated, Verdict::MinorWarning, warning::deprecated},
     {diag::warn_deprecated_message, Verdict::MinorWarning, warning::deprecatedWithMessage},
     {diag::err_bad_reinterpret_cast_small_int, Verdict::ErrorInHostCode},
-    {diag::err_template_kw_missing, Verdict::ErrorInHostCode},
+    {diag::err_template_kw_missing, Verdict::MisreadInDeviceCode},
+    {diag::err_found_in_dependent_base, Verdict::ErrorInHostCode},
+    {diag::err_typecheck_ordered_comparison_of_pointer_and_zero, Verdict::ErrorInHostCode},
+    {diag::err_typecheck_comparison_of_pointer_integer, Verdict::ErrorInHostCode},
+    {diag::err_missing_dependent_template_keyword, Verdict::ErrorOutsideTypeNames},
+    {diag::err_constexpr_local_var_non_literal_type, Verdict::ErrorOutsideTemplates},
+    {diag::ext_in_class_initializer_float_type_cxx11, Verdict::Error},
+    {diag::ext_explicit_specialization_storage_class, Verdict::Error},
     {diag::err_switch_into_protected_scope, Verdict::ErrorInHostCode},
     {diag::err_access, Verdict::ErrorOnceInstantiated},
     {diag::err_access_ctor, Verdict::ErrorOnceInstantiated},
@@ -75,6 +88,24 @@ bool isInHostCode(const Sema& sema, const Job& job) {
   return !job.pass.isDevice() && function != nullptr && runsOnHost(executionSpace(*function, false).space);
 }
 
+bool followsTypename(SourceLocation location, const SourceManager& sources) {
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+  const StringRef before = sources.getBufferData(file).take_front(offset);
+  return before.substr(before.find_last_of(";{}=") + 1).contains("typename") && before.rtrim().ends_with("::");
+}
+
+/// Whether the text at `location` goes on with `.name` or `->name`, for a member that needs no object.
+bool namesStaticMember(SourceLocation location, QualType object, const Sema& sema) {
+  const SourceManager& sources = sema.getSourceManager();
+  const std::optional<Token> access = Lexer::findNextToken(sources.getSpellingLoc(location), sources, sema.getLangOpts());
+  if (!access || !access->isOneOf(tok::period, tok::arrow) || object.isNull()) return false;
+  const std::optional<Token> name = Lexer::findNextToken(access->getLocation(), sources, sema.getLangOpts());
+  const CXXRecordDecl* record = object->getPointeeCXXRecordDecl();
+  if (!name || name->isNot(tok::raw_identifier) || record == nullptr) return false;
+  const auto members = record->lookup(&sema.getASTContext().Idents.get(name->getRawIdentifier()));
+  return llvm::none_of(members, [](const NamedDecl* member) { return member->isCXXInstanceMember(); });
+}
+
 }  // namespace
 
 void enableWarningsOfNvcc(DiagnosticsEngine& engine, const BuildSettings& settings) {
@@ -88,35 +119,69 @@ void enableWarningsOfNvcc(DiagnosticsEngine& engine, const BuildSettings& settin
   }
 }
 
-bool isVerdictOfNvcc(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, const Sema& sema, const Job& job,
+Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, const Sema& sema, const Job& job,
                      CompilerError& error) {
+  const SourceManager& sources = sema.getSourceManager();
+  const auto reportedIf = [](bool applies) { return applies ? Outcome::Reported : Outcome::Accepted; };
   // nvcc's device pass does not read a template's body until it instantiates it.
   error.waitsForInstantiation = job.pass.isDevice();
   const auto* entry = llvm::find_if(verdicts, [&](const Entry& each) { return each.id == diagnostic.getID(); });
   if (entry == verdicts.end()) {
     // A pragma meant for the host compiler may have turned on one of Clang's warnings.
-    return level >= DiagnosticsEngine::Error && !diagnostic.getDiags()->getDiagnosticIDs()->isWarningOrExtension(diagnostic.getID());
+    return reportedIf(level >= DiagnosticsEngine::Error && !diagnostic.getDiags()->getDiagnosticIDs()->isWarningOrExtension(diagnostic.getID()));
   }
   switch (entry->verdict) {
     case Verdict::ErrorOnceInstantiated:
       error.waitsForInstantiation = true;
       [[fallthrough]];
     case Verdict::Error:
-      return true;
+      return Outcome::Reported;
     case Verdict::MinorWarning:
       error.onlyIfPromoted = true;
       [[fallthrough]];
     case Verdict::Warning:
       error.warningNumber = entry->number;
-      return sema.CodeSynthesisContexts.empty() && !sema.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+      return reportedIf(sema.CodeSynthesisContexts.empty() && !sources.isInSystemHeader(diagnostic.getLocation()));
     case Verdict::ErrorInHostCode:
-      return isInHostCode(sema, job);
+      return reportedIf(isInHostCode(sema, job));
+    case Verdict::MisreadInDeviceCode:
+      return isInHostCode(sema, job) ? Outcome::Reported : Outcome::Misread;
     case Verdict::ErrorInUserCode:
-      return !sema.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+      return reportedIf(!sources.isInSystemHeader(diagnostic.getLocation()));
+    case Verdict::ErrorOutsideTemplates:
+      return reportedIf(!sema.CurContext->isDependentContext());
+    case Verdict::ErrorOutsideTypeNames:
+      return reportedIf(!followsTypename(diagnostic.getLocation(), sources));
     case Verdict::Accepted:
       break;
   }
-  return false;
+  return Outcome::Accepted;
+}
+
+bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
+  const bool isReadByHostCompiler = !job.pass.isDevice() && (sema.getCurFunctionDecl(/*AllowLambda=*/true) == nullptr || isInHostCode(sema, job));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang stores the arguments as integers
+  const auto variableIn = [&](unsigned argument) { return dyn_cast<VarDecl>(reinterpret_cast<const NamedDecl*>(note.getRawArg(argument))); };
+  switch (note.getID()) {
+    case diag::note_constexpr_this:
+      // A static member may be named through `this`, or through a reference.
+      return namesStaticMember(note.getLocation(), const_cast<Sema&>(sema).getCurrentThisType(), sema);
+    case diag::note_constexpr_function_param_value_unknown:
+    case diag::note_constexpr_var_init_non_constant:
+      return variableIn(0) != nullptr && namesStaticMember(note.getLocation(), variableIn(0)->getType(), sema);
+    case diag::note_constexpr_ltor_non_constexpr:
+      return !isReadByHostCompiler && variableIn(0) != nullptr && variableIn(0)->getType().isConstQualified() && variableIn(0)->getType()->isRealFloatingType() &&
+             variableIn(0)->hasInit() && !variableIn(0)->getInit()->isValueDependent() && variableIn(0)->getInit()->isEvaluatable(sema.getASTContext());
+    case diag::note_constexpr_unscoped_enum_out_of_range:
+      return true;
+    case diag::note_constexpr_invalid_cast:
+    case diag::note_constexpr_lshift_of_negative:
+    case diag::note_constexpr_float_arithmetic:
+    case diag::note_expr_divide_by_zero:
+      return !isReadByHostCompiler;
+    default:
+      return false;
+  }
 }
 
 }  // namespace cudals

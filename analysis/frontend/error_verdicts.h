@@ -11,8 +11,19 @@ namespace cudals {
 
 void enableWarningsOfNvcc(clang::DiagnosticsEngine& engine, const BuildSettings& settings);
 
-/// False where nvcc accepts the code. Where it only warns, sets the warning's number in `error`.
-bool isVerdictOfNvcc(const clang::Diagnostic& diagnostic, clang::DiagnosticsEngine::Level level, const clang::Sema& sema,
-                     const Job& job, CompilerError& error);
+enum class Outcome : std::uint8_t {
+  Reported,
+  /// nvcc accepts the code, and Clang reads on as if it did too.
+  Accepted,
+  /// nvcc accepts the code, but Clang has misread it, so nothing that it says of the function can be trusted.
+  Misread,
+};
+
+/// Where nvcc only warns, it sets the warning's number in `error`.
+Outcome outcomeOf(const clang::Diagnostic& diagnostic, clang::DiagnosticsEngine::Level level, const clang::Sema& sema,
+                  const Job& job, CompilerError& error);
+
+/// Whether a note says that something is not a constant for a reason that nvcc does not mind.
+bool excusesError(const clang::Diagnostic& note, const clang::Sema& sema, const Job& job);
 
 }  // namespace cudals

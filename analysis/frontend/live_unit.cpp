@@ -18,6 +18,11 @@ namespace {
 /// Replaced bodies are never freed. When they add up to this, a fresh parse gives the memory back.
 constexpr std::size_t mostGrowthBytes = std::size_t{128} << 20U;
 
+const FunctionDecl& outermostOf(const FunctionDecl& function) {
+  const FunctionDecl* around = enclosingFunction(function);
+  return around != nullptr ? outermostOf(*around) : function;
+}
+
 class ClangUnit final : public LiveUnit {
  public:
   explicit ClangUnit(std::unique_ptr<Compilation> compilation)
@@ -82,12 +87,19 @@ class ClangUnit final : public LiveUnit {
   const Program& program() override {
     Program& program = collector_.program();
     program.errors.clear();
+    program.misread.clear();
     for (const LoggedError& logged : compilation_->log().errors()) {
+      if (logged.isMisreading && logged.function != nullptr) program.misread.push_back(collector_.idOf(outermostOf(*logged.function)));
+    }
+    const auto isMisread = [&](const FunctionDecl* function) {
+      return function != nullptr && !program.misread.empty() && program.isMisread(collector_.idOf(outermostOf(*function)));
+    };
+    for (const LoggedError& logged : compilation_->log().errors()) {
+      if (logged.isMisreading || isMisread(logged.function) || llvm::any_of(logged.instantiating, isMisread)) continue;
       const bool isUsed = logged.function != nullptr && isLive(logged.function);
       if (logged.cause == ErrorCause::DeferredInstantiation && !isUsed) continue;
       CompilerError& error = program.errors.emplace_back(logged.error);
-      const FunctionDecl* outermost = logged.function;
-      while (outermost != nullptr && enclosingFunction(*outermost) != nullptr) outermost = enclosingFunction(*outermost);
+      const FunctionDecl* outermost = logged.function != nullptr ? &outermostOf(*logged.function) : nullptr;
       if (outermost != nullptr && isLive(outermost)) error.function = error.outermost = collector_.idOf(*outermost);
       if (isUsed) error.function = collector_.idOf(*logged.function);
       if (logged.cause == ErrorCause::RememberedWork) llvm::append_range(error.instantiations, logged.outerInstantiations);
@@ -144,7 +156,7 @@ class ClangUnit final : public LiveUnit {
     // Clang's errors are not stored, so none may be there that a unit could have to show.
     const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
     const bool isUsable = llvm::none_of(findings, isError) && llvm::all_of(compilation_->log().errors(), [](const LoggedError& logged) {
-                            return logged.cause == ErrorCause::Parsing;
+                            return logged.cause == ErrorCause::Parsing && !logged.isMisreading;
                           });
     PrefixCache(compilation_->job()).store(prefix, isUsable ? compilation_->precompiled(worthKeeping(findings)) : "", inputs);
   }

@@ -38,6 +38,15 @@ bool isIgnored(const Scene& scene, const Range& range, StringRef rule) {
   return ignores(lineAt(text, range.begin)) || (above.starts_with("/") && ignores(above));
 }
 
+bool involvesMisreadCode(const Scene& scene, const Draft& draft) {
+  if (scene.program.misread.empty() || !draft.site.within) return false;
+  // A template's callees may be those of a branch that Clang has failed to discard.
+  const auto misleads = [&](const Step& step) {
+    return scene.program.isMisread(step.caller) && (step.call->kind == CallKind::Definition || scene.function(step.caller).isInstantiation);
+  };
+  return scene.program.isMisread(*draft.site.within) || llvm::any_of(scene.reach.pathTo(*draft.site.within), misleads);
+}
+
 std::string describeStep(const Scene& scene, const Step& step) {
   const std::string callee = scene.title(step.call->callee);
   const std::string caller = scene.title(step.caller);
@@ -133,7 +142,7 @@ std::vector<PlacedFinding> verdictOn(const Scene& scene) {
   std::deque<Draft> drafts = Findings(scene).take();
   for (Draft& draft : drafts) {
     const std::optional<Severity> severity = severityOf(scene, draft);
-    if (!severity || (draft.needsOpenFile && severity != Severity::Error && !scene.inspector.isInOpenFile(draft.site.spot))) continue;
+    if (!severity || involvesMisreadCode(scene, draft) || (draft.needsOpenFile && severity != Severity::Error && !scene.inspector.isInOpenFile(draft.site.spot))) continue;
     const auto [known, isNew] = best.try_emplace({Placement(scene, draft).range(), draft.rule->id}, *severity, &draft);
     const auto rank = [&](const Best& each) {
       const auto within = each.draft->site.within;

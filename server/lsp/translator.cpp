@@ -14,7 +14,7 @@ Json at(const Json& capabilities, const char* path) {
   return capabilities.contains(pointer) ? capabilities[pointer] : Json();
 }
 
-bool offers(const Json& list, const char* wanted) { return list.is_array() && llvm::is_contained(list, wanted); }
+bool offers(const Json& list, const char* wanted) { return list.is_array() && std::find(list.begin(), list.end(), wanted) != list.end(); }
 
 /// A fence has to be longer than any run of backticks in the code.
 std::string fenced(const std::string& code) {

@@ -1,0 +1,185 @@
+import os
+import shlex
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from lsp import Client, ServerFailure, apply_edits
+
+WRONG = "int host() { return 1; }\n__global__ void k(int* p) { *p = host(); }\n"
+
+
+@pytest.fixture
+def client(cudals, project, cache):
+    with Client(shlex.quote(cudals), project.root, cache, pull=True, timeout=60) as connected:
+        yield connected
+
+
+def summary(diagnostics):
+    return [(found["range"]["start"]["line"], found["code"]) for found in diagnostics]
+
+
+def workers(client):
+    pid = client.process.pid
+    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    except FileNotFoundError:
+        return False
+
+
+def signal_workers(client, number):
+    for pid in workers(client):
+        os.kill(pid, number)
+
+
+def actions_at(client, path, found, **context):
+    params = {"textDocument": {"uri": path.as_uri()}, "range": found["range"], "context": {"diagnostics": [], **context}}
+    return client.request("textDocument/codeAction", params)
+
+
+def test_pushes_versioned_diagnostics_for_unsaved_text(client, project):
+    path = project.root / "never saved.cu"
+    client.show(path, WRONG)
+    assert summary(client.pushed(path)) == [(1, "host-call-in-device-code")]
+    assert client.published[path]["version"] == 1
+    client.notify("textDocument/didClose", {"textDocument": {"uri": path.as_uri()}})
+    assert client.pushed(path, lambda found: not found) == []
+
+
+def test_applies_incremental_changes_in_utf16(client, project):
+    path = project.write("a.cu", "")
+    client.show(path, "int host();\r\n__global__ void k(int* p) { /* 😀é */ *p = 1; }\r\n")
+    at = {"line": 1, "character": 43}
+    changes = [
+        {"range": {"start": at, "end": {"line": 1, "character": 44}}, "text": "()"},
+        {"range": {"start": at, "end": at}, "text": "host"},
+    ]
+    client.notify("textDocument/didChange", {"textDocument": {"uri": path.as_uri(), "version": 2}, "contentChanges": changes})
+    assert [found["range"] for found in client.diagnostics(path)] == [{"start": at, "end": {"line": 1, "character": 47}}]
+
+
+def test_checks_a_header_in_its_unit_and_the_unit_with_the_unsaved_header(client, project):
+    project.describe("-DWIDTH=4")
+    unit = project.write("a.cu", 'int host();\n#include "a.h"\n__global__ void k(int* p) { *p = f(); }\n')
+    header = project.write("a.h", "__device__ int f() { return WIDTH; }\n")
+    client.show(header, "__device__ int f() { return WIDTH + host(); }\n")
+    assert summary(client.diagnostics(header)) == [(0, "host-call-in-device-code")]
+    client.show(unit, unit.read_text())
+    assert client.diagnostics(unit) == []
+    client.show(header, "int f() { return WIDTH; }\n")
+    assert summary(client.diagnostics(unit)) == [(2, "host-call-in-device-code")]
+
+
+def test_shows_a_closed_headers_error_on_its_include_until_it_is_mended_on_disk(client, project):
+    project.write("a.h", "int x = unknown;\n")
+    client.show(unit := project.write("a.cu", ""), '// first\n#include "a.h"\n')
+    (found,) = client.diagnostics(unit)
+    assert (found["range"]["start"]["line"], found["message"]) == (1, "in a.h: use of undeclared identifier 'unknown'")
+    project.write("a.h", "int x = 1;\n")
+    assert client.pushed(unit, lambda found: not found) == []
+
+
+def test_says_nothing_about_plain_cpp(client, project):
+    client.show(path := project.write("a.cpp", ""), "not even C++")
+    assert client.diagnostics(path) == []
+
+
+def test_names_the_target_of_a_later_pass(client, project):
+    project.describe("-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_90,code=sm_90")
+    client.show(path := project.write("a.cu", ""), "__global__ void k() {\n#if __CUDA_ARCH__ >= 900\nunknown();\n#endif\n}\n")
+    assert [found["message"] for found in client.diagnostics(path)] == [
+        "use of undeclared identifier 'unknown' (when compiling for sm_90)"
+    ]
+
+
+def test_hovers_in_code_that_only_the_host_pass_sees(client, project):
+    client.show(path := project.write("a.cu", ""), "#ifndef __CUDA_ARCH__\nint onlyHost();\n#endif\n")
+    hover = client.request("textDocument/hover", {"textDocument": {"uri": path.as_uri()}, "position": {"line": 1, "character": 6}})
+    assert hover["contents"]["value"].startswith("```cpp\nint onlyHost()\n```\n\nRuns on the host only")
+
+
+def test_fixes_a_closed_header_with_a_byte_order_mark(client, project):
+    header = project.write("a.h", b"\xef\xbb\xbf/* \xe9 */ int host() { return 1; }\r\n")
+    client.show(unit := project.write("a.cu", ""), '#include "a.h"\n__global__ void k(int* p) { *p = host(); }\n')
+    (action,) = actions_at(client, unit, client.diagnostics(unit)[0])
+    at = {"line": 0, "character": 8}
+    assert action["edit"]["documentChanges"] == [
+        {
+            "textDocument": {"uri": header.as_uri(), "version": None},
+            "edits": [{"range": {"start": at, "end": at}, "newText": "__host__ __device__ "}],
+        }
+    ]
+
+
+def test_fixes_all_at_once(client, project):
+    text = WRONG + "__global__ void j(double* p, int i) { *p = sqrt(i) + host(); }\n"
+    client.show(path := project.write("a.cu", ""), text)
+    (action,) = actions_at(client, path, client.diagnostics(path)[0], only=["source.fixAll"])
+    client.show(path, apply_edits(text, action["edit"]["documentChanges"][0]["edits"]))
+    assert client.diagnostics(path) == []
+
+
+def test_goes_on_after_a_broken_database_and_notices_its_repair(client, project):
+    project.write("build/compile_commands.json", "[{")
+    client.show(path := project.write("a.cu", ""), "int x = WIDTH;\n")
+    message = client._wait(lambda each: each.get("method") == "window/showMessage")["params"]["message"]
+    assert "compile_commands.json is not a valid compilation database" in message
+    assert summary(client.diagnostics(path)) == [(0, "undeclared-name")]
+    project.describe("-DWIDTH=1")
+    assert client.pushed(path, lambda found: not found) == []
+
+
+def test_goes_on_after_bad_messages(client, project):
+    for junk in (b"Content-Length: 5\r\n\r\n{oops", b"Content-Length: many\r\n\r\n{}"):
+        client.process.stdin.write(junk)
+        client.process.stdin.flush()
+        assert client._wait(lambda each: "error" in each)["error"]["code"] == -32700
+    with pytest.raises(ServerFailure, match="is not an open file"):
+        client.diagnostics(project.root / "missing.cu")
+    with pytest.raises(ServerFailure, match="does not offer"):
+        client.request("textDocument/nonsense", {})
+    client.notify("textDocument/didOpen", {"textDocument": 7})
+    client.show(path := project.write("a.cu", ""), WRONG)
+    assert len(client.diagnostics(path)) == 1
+
+
+def test_survives_its_workers_with_the_unsaved_text(client, project):
+    client.show(path := project.write("a.cu", ""), "")
+    client.diagnostics(path)
+    signal_workers(client, signal.SIGSTOP)
+    client.show(path, WRONG)
+    client._send({"id": "slow", "method": "textDocument/diagnostic", "params": {"textDocument": {"uri": path.as_uri()}}})
+    client.notify("$/cancelRequest", {"id": "slow"})
+    assert client._wait(lambda each: each.get("id") == "slow")["error"]["code"] == -32800
+    signal_workers(client, signal.SIGKILL)
+    assert summary(client.diagnostics(path)) == [(1, "host-call-in-device-code")]
+
+
+def test_shows_progress_on_long_work(cudals, project, cache):
+    window = {"window": {"workDoneProgress": True}}
+    with Client(shlex.quote(cudals), project.root, cache, pull=True, capabilities=window) as client:
+        client.show(path := project.write("a.cu", ""), "")
+        client.diagnostics(path)
+        signal_workers(client, signal.SIGSTOP)
+        client.show(path, WRONG)
+        begun = client._wait(lambda each: each.get("method") == "$/progress" and each["params"]["value"]["kind"] == "begin")
+        signal_workers(client, signal.SIGCONT)
+        ended = client._wait(lambda each: each.get("method") == "$/progress")
+        assert ended["params"] == {"token": begun["params"]["token"], "value": {"kind": "end"}}
+
+
+def test_no_worker_outlives_a_killed_server(client, project):
+    client.show(path := project.write("a.cu", ""), WRONG)
+    client.diagnostics(path)
+    started = workers(client)
+    assert len(started) >= 2
+    client.process.kill()
+    deadline = time.monotonic() + 30
+    while any(map(is_running, started)) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert not any(map(is_running, started))
