@@ -35,11 +35,24 @@ struct Analyzer::State {
   std::optional<std::vector<PlacedFinding>> verdict;
   bool reportedInputs = false;
   bool reportedPrefixes = false;
+  std::vector<std::string> wantedPrefixes;
+  llvm::SmallVector<std::string> openAtParse;
   std::optional<ArchitectureTests> testsInClosedFiles;
   unsigned fullParses = 0;
 
+  /// The prefix of the last parse is worth waiting for if the edit has not touched it: more such edits will follow.
+  void precompileIfStable() {
+    const auto text = texts.find(job.settings.unit);
+    const std::vector<std::string> wanted = std::exchange(wantedPrefixes, {});
+    if (wanted.empty() || text == texts.end() || !llvm::equal(openAtParse, llvm::make_first_range(texts))) return;
+    if (llvm::any_of(prefixesOf(*text->second), [&](const Prefix& prefix) { return prefix.text == wanted.front(); }))
+      precompile(job, wanted.front());
+  }
+
   void parseAfresh() {
     unit.reset();
+    precompileIfStable();
+    openAtParse = llvm::to_vector_of<std::string>(llvm::make_first_range(texts));
     verdict.reset();
     testsInClosedFiles.reset();
     reportedInputs = reportedPrefixes = false;
@@ -96,7 +109,8 @@ void Analyzer::update(const Texts& texts) {
   if (auto onDisk = texts.contains(path) ? std::nullopt : readFile(path)) {
     state.texts[path] = std::make_shared<const std::string>(std::move(*onDisk));
   }
-  const LiveUnit::Change change = state.unit != nullptr ? state.unit->update(state.texts) : LiveUnit::Change::NeedsFreshParse;
+  const LiveUnit::Change change =
+      state.unit != nullptr ? state.unit->update(state.texts) : LiveUnit::Change::NeedsFreshParse;
   if (change == LiveUnit::Change::NeedsFreshParse) state.parseAfresh();
   if (change != LiveUnit::Change::None) state.verdict.reset();
 }
@@ -127,7 +141,8 @@ Report Analyzer::report() {
   report.findings = findingsOf(state.currentVerdict());
   report.furtherArchitectures = state.furtherArchitectures();
   if (!std::exchange(state.reportedInputs, true)) report.inputs = state.unit->inputs();
-  if (report.complete && !std::exchange(state.reportedPrefixes, true)) report.wantedPrefixes = state.unit->wantedPrefixes();
+  if (report.complete && !std::exchange(state.reportedPrefixes, true))
+    report.wantedPrefixes = state.wantedPrefixes = state.unit->wantedPrefixes();
   return report;
 }
 
@@ -142,7 +157,8 @@ std::vector<Fix> Analyzer::fixes(const std::string& rule, const Range& range) {
   complete([] { return false; });
   if (state_->unit == nullptr) return {};
   for (const PlacedFinding& placed : state_->currentVerdict()) {
-    if (placed.finding.rule == rule && placed.finding.range == range && placed.fixes) return placed.fixes(sceneOf(state_->job, *state_->unit));
+    if (placed.finding.rule == rule && placed.finding.range == range && placed.fixes)
+      return placed.fixes(sceneOf(state_->job, *state_->unit));
   }
   return {};
 }

@@ -47,7 +47,8 @@ llvm::Error replaceFile(const std::string& path, llvm::StringRef bytes) {
   // LLVM's TempFile would also randomise each '%' in the folder's name.
   const std::string temporary = path + "." + std::to_string(std::random_device()()) + ".tmp";
   int descriptor = -1;
-  std::error_code failure = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew, fs::OF_None, fs::owner_read | fs::owner_write);
+  std::error_code failure =
+      fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew, fs::OF_None, fs::owner_read | fs::owner_write);
   if (failure) return llvm::errorCodeToError(failure);
   llvm::FileRemover leftover(temporary);
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);

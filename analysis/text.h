@@ -20,7 +20,8 @@ std::string compose(const char* pattern, Arguments&&... arguments) {
 /// "a", "a and b", "a, b and c", and beyond a few, "a, b, c, d and 3 more".
 inline std::string listed(llvm::ArrayRef<std::string> items) {
   constexpr std::size_t most = 6;
-  if (items.size() > most) return compose("{0} and {1} more", llvm::join(items.take_front(most - 1), ", "), items.size() - most + 1);
+  if (items.size() > most)
+    return compose("{0} and {1} more", llvm::join(items.take_front(most - 1), ", "), items.size() - most + 1);
   return items.size() < 2 ? llvm::join(items, "") : llvm::join(items.drop_back(), ", ") + " and " + items.back();
 }
 
@@ -49,7 +50,9 @@ inline std::size_t commonHead(llvm::StringRef a, llvm::StringRef b) {
 inline std::size_t commonTail(llvm::StringRef a, llvm::StringRef b) {
   std::size_t length = 0;
   for (const std::size_t step : {256, 1}) {
-    while (length + step <= std::min(a.size(), b.size()) && a.drop_back(length).take_back(step) == b.drop_back(length).take_back(step)) length += step;
+    while (length + step <= std::min(a.size(), b.size()) &&
+           a.drop_back(length).take_back(step) == b.drop_back(length).take_back(step))
+      length += step;
   }
   return length;
 }

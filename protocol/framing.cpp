@@ -49,7 +49,8 @@ std::optional<Frame> FrameReader::next() {
   const std::size_t bodyStart = start_ + headerSize + 4;
   const std::size_t field = header.rfind_insensitive(lengthField);
   std::size_t length = 0;
-  if (field == StringRef::npos || header.substr(field + lengthField.size()).split('\r').first.trim().getAsInteger(10, length)) {
+  if (field == StringRef::npos ||
+      header.substr(field + lengthField.size()).split('\r').first.trim().getAsInteger(10, length)) {
     start_ = bodyStart;
     return skip("a message has no valid Content-Length");
   }

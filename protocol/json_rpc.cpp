@@ -22,7 +22,8 @@ void Connection::receive(const Frame& frame) {
     });
   } catch (const std::exception& failure) {
     constexpr std::size_t longestQuote = 300;
-    sendError(nullptr, ErrorCode::ParseError, "a message is not valid JSON: " + std::string(failure.what()).substr(0, longestQuote));
+    sendError(nullptr, ErrorCode::ParseError,
+              "a message is not valid JSON: " + std::string(failure.what()).substr(0, longestQuote));
     return;
   }
   dispatch(message);
@@ -36,7 +37,8 @@ void Connection::dispatch(Json& message) {
     return;
   }
   if (!message.is_object() || !message["method"].is_string() || (message.contains("id") && !isId(id))) {
-    sendError(isId(id) ? id : Json(), ErrorCode::InvalidRequest, "a message needs a method, and an id that is a number or a string if it has one");
+    sendError(isId(id) ? id : Json(), ErrorCode::InvalidRequest,
+              "a message needs a method, and an id that is a number or a string if it has one");
     return;
   }
   const std::string method = message["method"];
@@ -71,7 +73,9 @@ void Connection::refuse(const Json& id, ErrorCode code, const std::string& messa
   if (unanswered_.extract(id)) sendError(id, code, message);
 }
 
-void Connection::notify(std::string_view method, Json params) { send({{"method", method}, {"params", std::move(params)}}); }
+void Connection::notify(std::string_view method, Json params) {
+  send({{"method", method}, {"params", std::move(params)}});
+}
 
 void Connection::request(std::string_view method, Json params, std::function<void()> onSuccess) {
   awaited_[++lastId_] = std::move(onSuccess);

@@ -41,7 +41,8 @@ class Connection {
     std::function<void(const std::string& method, Json& params)> notification;
   };
 
-  Connection(std::function<void(std::string_view)> write, Handlers handlers) : write_(std::move(write)), handlers_(std::move(handlers)) {}
+  Connection(std::function<void(std::string_view)> write, Handlers handlers)
+      : write_(std::move(write)), handlers_(std::move(handlers)) {}
 
   void receive(const Frame& frame);
 

@@ -18,7 +18,8 @@ void readFramesInBackground(std::function<void(Frame)> onFrame, std::function<vo
     FrameReader reader;
     std::vector<char> piece(std::size_t{1} << 16U);
     for (;;) {
-      const std::size_t size = llvm::expectedToOptional(llvm::sys::fs::readNativeFile(llvm::sys::fs::getStdinHandle(), piece)).value_or(0);
+      const std::size_t size =
+          llvm::expectedToOptional(llvm::sys::fs::readNativeFile(llvm::sys::fs::getStdinHandle(), piece)).value_or(0);
       if (size == 0) break;
       reader.feed({piece.data(), size});
       while (std::optional<Frame> frame = reader.next()) onFrame(std::move(*frame));

@@ -21,18 +21,27 @@ namespace cl = llvm::cl;
 
 struct CommandLine {
   cl::OptionCategory category{"Options"};
-  cl::opt<bool> stdio{"stdio", cl::desc("Run the language server on the standard streams (the default)"), cl::cat(category)};
+  cl::opt<bool> stdio{"stdio", cl::desc("Run the language server on the standard streams (the default)"),
+                      cl::cat(category)};
   cl::opt<std::string> clientProcess{"clientProcessId", cl::ReallyHidden, cl::cat(category)};
 
   cl::SubCommand check{"check", "Check CUDA files and folders; nvcc's flags may follow a --"};
   cl::list<std::string> paths{cl::Positional, cl::desc("[PATH...] [-- NVCC_FLAGS]"), cl::sub(check), cl::cat(category)};
-  cl::opt<std::string> buildFolder{"p", cl::desc("The folder of compile_commands.json"), cl::value_desc("BUILD_DIR"), cl::sub(check), cl::cat(category)};
+  cl::opt<std::string> buildFolder{"p", cl::desc("The folder of compile_commands.json"), cl::value_desc("BUILD_DIR"),
+                                   cl::sub(check), cl::cat(category)};
   cl::opt<OutputFormat> format{"format", cl::desc("How to print the findings"),
-                               cl::values(clEnumValN(OutputFormat::Text, "text", "For people (the default)"), clEnumValN(OutputFormat::Json, "json", "A JSON array"),
+                               cl::values(clEnumValN(OutputFormat::Text, "text", "For people (the default)"),
+                                          clEnumValN(OutputFormat::Json, "json", "A JSON array"),
                                           clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0")),
                                cl::sub(check), cl::cat(category)};
-  cl::opt<bool> fix{"fix", cl::desc("Apply the fixes that keep the program's meaning"), cl::sub(check), cl::cat(category)};
-  cl::opt<unsigned> jobs{"j", cl::Prefix, cl::desc("How many processes to run (default: one for each core)"), cl::value_desc("N"), cl::sub(check), cl::cat(category)};
+  cl::opt<bool> fix{"fix", cl::desc("Apply the fixes that keep the program's meaning"), cl::sub(check),
+                    cl::cat(category)};
+  cl::opt<unsigned> jobs{"j",
+                         cl::Prefix,
+                         cl::desc("How many processes to run (default: one for each core)"),
+                         cl::value_desc("N"),
+                         cl::sub(check),
+                         cl::cat(category)};
 
   cl::SubCommand rules{"rules", "List the rules, or explain one"};
   cl::opt<std::string> rule{cl::Positional, cl::desc("[ID]"), cl::sub(rules), cl::cat(category)};
@@ -45,7 +54,8 @@ ExitCode showRules(const CommandLine& line) {
   } else if (line.rule.empty()) {
     printRuleList(llvm::outs());
   } else if (!printRule(line.rule, llvm::outs())) {
-    llvm::WithColor::error(llvm::errs(), "cudals") << "there is no rule '" << line.rule << "'; 'cudals rules' lists them\n";
+    llvm::WithColor::error(llvm::errs(), "cudals")
+        << "there is no rule '" << line.rule << "'; 'cudals rules' lists them\n";
     return ExitCode::CouldNotCheck;
   }
   return ExitCode::Clean;
@@ -56,14 +66,17 @@ ExitCode run(llvm::ArrayRef<const char*> arguments) {
   // What follows -- is nvcc's, and so are the response files named there.
   const auto own = arguments.take_until([](llvm::StringRef word) { return word == "--"; });
   CommandLine line;
-  for (cl::SubCommand* command : {&cl::SubCommand::getTopLevel(), &line.check, &line.rules}) cl::HideUnrelatedOptions({&line.category, &llvm::getColorCategory()}, *command);
+  for (cl::SubCommand* command : {&cl::SubCommand::getTopLevel(), &line.check, &line.rules})
+    cl::HideUnrelatedOptions({&line.category, &llvm::getColorCategory()}, *command);
   cl::SetVersionPrinter([](llvm::raw_ostream& out) { out << "cudals " CUDALS_VERSION "\n"; });
-  if (!cl::ParseCommandLineOptions(static_cast<int>(own.size()), own.data(), "nvcc's verdict on CUDA code, as you type\n", &llvm::errs())) {
+  if (!cl::ParseCommandLineOptions(static_cast<int>(own.size()), own.data(),
+                                   "nvcc's verdict on CUDA code, as you type\n", &llvm::errs())) {
     return ExitCode::CouldNotCheck;
   }
   if (line.rules) return showRules(line);
   if (!line.check) runLanguageServer();
-  CheckOptions options{line.paths, line.buildFolder, line.format, line.fix, llvm::hardware_concurrency(line.jobs).compute_thread_count()};
+  CheckOptions options{line.paths, line.buildFolder, line.format, line.fix,
+                       llvm::hardware_concurrency(line.jobs).compute_thread_count()};
   if (own.size() != arguments.size()) options.nvccFlags.emplace(arguments.begin() + own.size() + 1, arguments.end());
   return runCheck(options);
 }
@@ -73,7 +86,7 @@ ExitCode run(llvm::ArrayRef<const char*> arguments) {
 
 int main(int argc, const char** argv) {
   const llvm::InitLLVM utf8Arguments(argc, argv, /*InstallPipeSignalExitHandler=*/false);
-llvm::setBugReportMsg("cudals has crashed. Please report it, with this backtrace and the code that causes it.\n");
+  llvm::setBugReportMsg("cudals has crashed. Please report it, with this backtrace and the code that causes it.\n");
 #ifdef SIGPIPE
   // Writing to a worker that has died must not end the server.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);

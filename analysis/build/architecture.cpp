@@ -55,7 +55,8 @@ void ArchitectureTests::merge(const ArchitectureTests& other) {
 
 bool ArchitectureTests::separates(Architecture older, Architecture newer) const {
   // A chip's own instructions exist for no other target, whatever the source tests.
-  return separatesAll_ || older.variant != 0 || newer.variant != 0 || llvm::any_of(thresholds_, [&](unsigned threshold) {
+  return separatesAll_ || older.variant != 0 || newer.variant != 0 ||
+         llvm::any_of(thresholds_, [&](unsigned threshold) {
            return older.number * 10 < threshold && threshold <= newer.number * 10;
          });
 }

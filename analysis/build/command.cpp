@@ -313,7 +313,8 @@ std::vector<std::string> splitCommandLine(StringRef line) {
     keptCommas += line[i];
   }
   const bool forWindows = line.contains(":\\") || llvm::sys::path::is_style_windows(llvm::sys::path::Style::native);
-  (forWindows ? llvm::cl::TokenizeWindowsCommandLine : llvm::cl::TokenizeGNUCommandLine)(forWindows ? line : StringRef(keptCommas), saver, words, false);
+  (forWindows ? llvm::cl::TokenizeWindowsCommandLine : llvm::cl::TokenizeGNUCommandLine)(
+      forWindows ? line : StringRef(keptCommas), saver, words, false);
   return {words.begin(), words.end()};
 }
 
@@ -325,7 +326,8 @@ BuildSettings readCommand(const Command& command, const std::string& unit) {
   });
   const StringRef compiler = take(words);
   const StringRef name = programName(compiler);
-  settings.compiler = llvm::sys::path::has_parent_path(compiler) ? realPath(compiler, command.directory) : compiler.str();
+  settings.compiler =
+      llvm::sys::path::has_parent_path(compiler) ? realPath(compiler, command.directory) : compiler.str();
   settings.isCuda = StringRef(unit).ends_with(".cu") || name == "nvcc_wrapper";
 
   CommandReader reader(settings, command.directory);

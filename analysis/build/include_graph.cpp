@@ -24,7 +24,8 @@ const std::vector<IncludeGraph::Include>& IncludeGraph::includesOf(const std::st
     if (!line.consume_front("include")) continue;
     line = line.ltrim();
     const bool quoted = line.consume_front("\"");
-    if (quoted || line.consume_front("<")) known->second.push_back({line.split(quoted ? '"' : '>').first.str(), quoted});
+    if (quoted || line.consume_front("<"))
+      known->second.push_back({line.split(quoted ? '"' : '>').first.str(), quoted});
   }
   return known->second;
 }

@@ -81,7 +81,8 @@ std::string Project::locateDatabase(const std::string& folder) const {
     // Presets keep a folder for each configuration: build/release, out/build/x64-debug.
     const auto consider = [&](const std::string& candidate) {
       const std::string path = joinPath(candidate, databaseName);
-      if (fs::exists(path) && (best.empty() || std::pair(path.size(), path) < std::pair(best.size(), best))) best = path;
+      if (fs::exists(path) && (best.empty() || std::pair(path.size(), path) < std::pair(best.size(), best)))
+        best = path;
     };
     consider(entry.path());
     if (best.empty()) visitBelow(entry.path(), 2, [&](const fs::directory_entry& inner) { consider(inner.path()); });
@@ -158,7 +159,8 @@ BuildSettings Project::settingsFor(const std::string& unit, const CompileDatabas
 
   BuildSettings settings = readCommand(command, unit);
   // A neighbour's command does not make a C++ file CUDA.
-  if (!isListed) settings.isCuda = unit.ends_with(".cu") || unit.ends_with(".cuh") || (database.empty() && settings.isCuda);
+  if (!isListed)
+    settings.isCuda = unit.ends_with(".cu") || unit.ends_with(".cuh") || (database.empty() && settings.isCuda);
   settings.described = isListed || options_.flagsAreComplete;
   const auto [toolkit, isNew] = toolkits_.try_emplace(settings.compiler);
   if (isNew) toolkit->second = findToolkit(settings.compiler);
@@ -216,7 +218,8 @@ std::vector<std::string> Project::unitsBelow(const std::string& folder) {
   for (const std::string& source : sources) {
     included.merge(graph.includedBy(settingsFor(source, databaseFor(paths::parent_path(source)))));
   }
-  llvm::copy_if(sources, std::back_inserter(units), [&](const std::string& source) { return !included.contains(source); });
+  llvm::copy_if(sources, std::back_inserter(units),
+                [&](const std::string& source) { return !included.contains(source); });
   return units;
 }
 

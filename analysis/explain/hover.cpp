@@ -8,13 +8,16 @@ namespace cudals {
 namespace {
 
 std::string sideOf(Space space) {
-  constexpr std::array sides = {"the host", "the device", "both the host and the device", "the device", "whichever side calls it"};
+  constexpr std::array sides = {"the host", "the device", "both the host and the device", "the device",
+                                "whichever side calls it"};
   return sides.at(static_cast<std::size_t>(space));
 }
 
 std::string whereItRuns(const Scene& scene, const Function& function) {
-  if (function.space == Space::Kernel) return "A kernel: it runs on the device and is launched with `<<<...>>>`, as `__global__` is written.";
-  const std::string where = compose("Runs on {0}{1}", sideOf(function.space), function.space == Space::Host || function.space == Space::Device ? " only" : "");
+  if (function.space == Space::Kernel)
+    return "A kernel: it runs on the device and is launched with `<<<...>>>`, as `__global__` is written.";
+  const std::string where = compose("Runs on {0}{1}", sideOf(function.space),
+                                    function.space == Space::Host || function.space == Space::Device ? " only" : "");
   switch (function.reason) {
     case SpaceReason::Written:
       return compose("{0}, as `{1}` is written.", where, spelling(function.space));
@@ -31,13 +34,15 @@ std::string whereItRuns(const Scene& scene, const Function& function) {
   }
   if (!function.isConstexpr) return where + ", the default for a function without an annotation.";
   return scene.settings().relaxedConstexpr
-             ? "Runs on the host by default, and on the device too: it is `constexpr`, and the build has `--expt-relaxed-constexpr`."
+             ? "Runs on the host by default, and on the device too: it is `constexpr`, and the build has "
+               "`--expt-relaxed-constexpr`."
              : where + ", the default for a function without an annotation, even a `constexpr` one.";
 }
 
 std::string hereIs(const Scene& scene, FunctionId within) {
   const Function& function = scene.function(within);
-  return compose("{0} runs on {1}", function.isLambda ? "this lambda" : "`" + scene.name(within) + "`", sideOf(function.space));
+  return compose("{0} runs on {1}", function.isLambda ? "this lambda" : "`" + scene.name(within) + "`",
+                 sideOf(function.space));
 }
 
 std::string whetherCallable(const Scene& scene, FunctionId callee, FunctionId within) {
@@ -47,10 +52,12 @@ std::string whetherCallable(const Scene& scene, FunctionId callee, FunctionId wi
     return compose("It cannot be launched from here without `-rdc=true`: {0}.", hereIs(scene, within));
   }
   const bool failsOnDevice = isDeviceCode(caller) && !scene.isCallableOnDevice(callee);
-  const bool failsOnHost = runsOnHost(caller.space) && caller.space != Space::Inferred && !scene.isCallableOnHost(callee);
+  const bool failsOnHost =
+      runsOnHost(caller.space) && caller.space != Space::Inferred && !scene.isCallableOnHost(callee);
   if (!failsOnDevice && !failsOnHost) return "It can be called from here.";
   if (caller.space != Space::HostDevice) return compose("It cannot be called from here: {0}.", hereIs(scene, within));
-  return compose("It can be called from here only under `{0} __CUDA_ARCH__`: {1}.", failsOnHost ? "#ifdef" : "#ifndef", hereIs(scene, within));
+  return compose("It can be called from here only under `{0} __CUDA_ARCH__`: {1}.", failsOnHost ? "#ifdef" : "#ifndef",
+                 hereIs(scene, within));
 }
 
 void explainFunction(const Scene& scene, const Subject& subject, FunctionId id, Hover& hover) {
@@ -60,7 +67,8 @@ void explainFunction(const Scene& scene, const Subject& subject, FunctionId id, 
   if (!isDeviceCode(function) || !scene.reach.isLive(id)) return;
   if (const std::vector<FunctionId> cycle = scene.recursionFrom(id); !cycle.empty()) {
     const auto names = llvm::map_range(cycle, [&](FunctionId each) { return "`" + scene.name(each) + "`"; });
-    hover.paragraphs.push_back(compose("Its stack size on the device is unknown, because of the recursion {0}.", llvm::join(names, " → ")));
+    hover.paragraphs.push_back(
+        compose("Its stack size on the device is unknown, because of the recursion {0}.", llvm::join(names, " → ")));
   }
 }
 
@@ -91,8 +99,10 @@ std::string whetherUsable(const Scene& scene, const Variable& variable, Function
     }
     return compose("It cannot be used from here: {0}.", hereIs(scene, within));
   }
-  if (variable.memory == Memory::Host || variable.memory == Memory::Managed || !runsOnHost(user.space)) return "It can be used from here.";
-  if (user.space != Space::Host) return compose("It can be used from here only under `#ifdef __CUDA_ARCH__`: {0}.", hereIs(scene, within));
+  if (variable.memory == Memory::Host || variable.memory == Memory::Managed || !runsOnHost(user.space))
+    return "It can be used from here.";
+  if (user.space != Space::Host)
+    return compose("It can be used from here only under `#ifdef __CUDA_ARCH__`: {0}.", hereIs(scene, within));
   const bool isSymbol = variable.memory == Memory::Global || variable.memory == Memory::Constant;
   return compose("It cannot be read or written from here: {0}.{1}", hereIs(scene, within),
                  isSymbol ? " Use `cudaMemcpyToSymbol` and `cudaMemcpyFromSymbol`." : "");
@@ -107,16 +117,19 @@ Hover explainSubject(const Scene& scene, const Subject& subject) {
     const Variable& variable = scene.variable(*subject.variable);
     specifiers = spelling(variable.memory);
     hover.paragraphs.push_back(whereItLives(variable));
-    if (subject.within && !subject.isDeclaration) hover.paragraphs.push_back(whetherUsable(scene, variable, *subject.within));
+    if (subject.within && !subject.isDeclaration)
+      hover.paragraphs.push_back(whetherUsable(scene, variable, *subject.within));
   } else if (subject.isLocal && subject.within) {
     const Space space = scene.function(*subject.within).space;
-    hover.paragraphs.push_back(compose("A local variable{0}: {1}.", runsOnHost(space) ? "" : ", one for each thread", hereIs(scene, *subject.within)));
+    hover.paragraphs.push_back(compose("A local variable{0}: {1}.", runsOnHost(space) ? "" : ", one for each thread",
+                                       hereIs(scene, *subject.within)));
   } else if (subject.isMember) {
     hover.paragraphs.emplace_back("A data member: it lives wherever its object does.");
   }
   if (subject.function) {
     const Function& function = scene.function(*subject.function);
-    if (function.reason == SpaceReason::Written && !subject.isLocal && !subject.variable) specifiers = spelling(function.space);
+    if (function.reason == SpaceReason::Written && !subject.isLocal && !subject.variable)
+      specifiers = spelling(function.space);
     explainFunction(scene, subject, *subject.function, hover);
   }
   if (!specifiers.empty()) hover.declaration.insert(subject.specifierOffset, specifiers.str() + " ");

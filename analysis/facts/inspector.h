@@ -108,7 +108,6 @@ class Inspector {
   [[nodiscard]] virtual llvm::StringRef textOf(const std::string& file) const = 0;
   /// The action that `#pragma nv_diag_*` sets for a warning there.
   [[nodiscard]] virtual std::optional<WarningAction> pragmaAction(Spot spot, unsigned warning) const = 0;
-  
 
   /// As in `atan2<int, int>` or `Phasor::power`.
   [[nodiscard]] virtual std::string functionName(FunctionId id) const = 0;

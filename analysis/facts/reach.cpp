@@ -5,7 +5,9 @@
 namespace cudals {
 namespace {
 
-bool emitsCallee(const Call& call) { return call.kind != CallKind::Definition && !call.isVirtual && !call.when.constant; }
+bool emitsCallee(const Call& call) {
+  return call.kind != CallKind::Definition && !call.isVirtual && !call.when.constant;
+}
 
 bool runsInCaller(const Program& program, const Call& call) {
   const Function& callee = program.functions[call.callee];

@@ -51,7 +51,8 @@ void Scene::eachVariable(llvm::function_ref<void(VariableId, const Variable&, st
 
 bool Scene::needsHostVariable(const VariableUse& use) const {
   const Variable& used = variable(use.variable);
-  if (used.memory != Memory::Host || used.isInDeviceFunction || used.isPattern || use.isFolded || use.when.constant) return false;
+  if (used.memory != Memory::Host || used.isInDeviceFunction || used.isPattern || use.isFolded || use.when.constant)
+    return false;
   if (used.isReference && used.initialization == Initialization::Constant) return false;
   return !(used.isEmptyClass && use.access == Access::Read) && !(used.isConst && use.when.dead);
 }

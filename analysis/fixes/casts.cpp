@@ -21,13 +21,16 @@ bool keepsPrecision(const Argument& argument, const ValueType& to, StringRef cal
   if (from.canonical == to.canonical) return true;
   if (from.isPointer || to.isPointer) {
     // These operations give the same bits for signed and unsigned numbers.
-    const bool ignoresSign = llvm::any_of(std::array{"Add", "Sub", "Exch", "CAS", "And", "Or", "Xor"},
-                                          [&](StringRef operation) { return callee.contains("atomic" + operation.str()); });
+    const bool ignoresSign =
+        llvm::any_of(std::array{"Add", "Sub", "Exch", "CAS", "And", "Or", "Xor"},
+                     [&](StringRef operation) { return callee.contains("atomic" + operation.str()); });
     return callee.contains("atomic") && from.isPointer && to.isPointer && from.isInteger() && to.isInteger() &&
-           from.bits == to.bits && (from.kind == to.kind || ignoresSign) && !StringRef(from.canonical).contains("const");
+           from.bits == to.bits && (from.kind == to.kind || ignoresSign) &&
+           !StringRef(from.canonical).contains("const");
   }
   if (from.kind == Kind::Other || to.kind == Kind::Other || to.kind == Kind::Half || to.bits > 64) return false;
-  if (to.isInteger()) return from.isInteger() && (argument.value ? holdsExactly(to, *argument.value) : to.bits >= from.bits);
+  if (to.isInteger())
+    return from.isInteger() && (argument.value ? holdsExactly(to, *argument.value) : to.bits >= from.bits);
   if (argument.value && holdsExactly(to, *argument.value)) return true;
   return from.isInteger() ? to.bits == 64 || from.bits <= 16 : to.bits >= from.bits;
 }
@@ -41,7 +44,8 @@ struct Choice {
   [[nodiscard]] auto cost() const { return std::tuple(!keepsResult, mixesTypes, casts); }
 };
 
-void castArgument(const Scene& scene, const CallShape& call, const Argument& argument, const ValueType& to, FixBuilder& fix) {
+void castArgument(const Scene& scene, const CallShape& call, const Argument& argument, const ValueType& to,
+                  FixBuilder& fix) {
   const StringRef text = writtenText(scene, argument.spot);
   const bool isPlainNumber = !text.empty() && text.find_first_not_of("0123456789.-") == StringRef::npos &&
                              (text.contains('.') || text == "0" || !text.ltrim('-').starts_with("0"));
@@ -50,8 +54,10 @@ void castArgument(const Scene& scene, const CallShape& call, const Argument& arg
     return;
   }
   // Another argument may have a handier name for the type, such as size_t.
-  const auto same = llvm::find_if(call.arguments, [&](const Argument& other) { return other.type.canonical == to.canonical; });
-  const bool isPlainName = same != call.arguments.end() && StringRef(same->type.spelling).ends_with("_t") && !StringRef(same->type.spelling).starts_with("__");
+  const auto same =
+      llvm::find_if(call.arguments, [&](const Argument& other) { return other.type.canonical == to.canonical; });
+  const bool isPlainName = same != call.arguments.end() && StringRef(same->type.spelling).ends_with("_t") &&
+                           !StringRef(same->type.spelling).starts_with("__");
   std::string type = isPlainName ? same->type.spelling : to.canonical;
   if (to.isPointer) type = StringRef(type).rtrim("* ").str() + "*";
   fix.insertBefore(argument.spot, compose("{0}_cast<{1}>(", to.isPointer ? "reinterpret" : "static", type));
@@ -76,7 +82,8 @@ Fixes castFor(const Scene& scene, const CallShape& call, const Choice& choice) {
 }  // namespace
 
 bool isAvailable(const Overload& overload, Space caller) {
-  return overload.space != Space::Kernel && (runsOnDevice(caller) ? runsOnDevice(overload.space) : runsOnHost(overload.space)) &&
+  return overload.space != Space::Kernel &&
+         (runsOnDevice(caller) ? runsOnDevice(overload.space) : runsOnHost(overload.space)) &&
          (caller != Space::HostDevice || runsOnHost(overload.space));
 }
 
@@ -99,7 +106,8 @@ Fixes castToSelectOverload(const Scene& scene, const CallShape& call, Space call
   if (choices.empty()) return {};
   Fixes fixes = castFor(scene, call, choices.front());
   // Single precision is much faster on a GPU, but the result is the user's to judge.
-  const auto faster = llvm::find_if(choices, [](const Choice& each) { return each.overload->result.canonical == "float"; });
+  const auto faster =
+      llvm::find_if(choices, [](const Choice& each) { return each.overload->result.canonical == "float"; });
   return faster == choices.end() || faster == choices.begin() ? fixes : fixes + castFor(scene, call, *faster);
 }
 

@@ -19,17 +19,24 @@ bool followsOthers(const Scene& scene, const Call& call) {
 bool needsHost(const Scene& scene, const Function& function) {
   using enum ConstructKind;
   const FunctionDetails& details = function.details;
-  return llvm::any_of(details.constructs, [](const Construct& construct) {
-           return llvm::is_contained({Throw, Try, DynamicCast, Typeid, LabelAddress, VariableLengthArray, HostBuiltin}, construct.kind);
-         }) ||
-         llvm::any_of(details.variableUses, [&](const VariableUse& use) {
-           return scene.needsHostVariable(use) && !llvm::is_contained(details.variables, use.variable);
-         }) ||
-         llvm::any_of(details.variables, [&](VariableId id) {
-           const Variable& variable = scene.variable(id);
-           return variable.isThreadLocal || (variable.memory == Memory::Host && variable.initialization == Initialization::Dynamic);
-         }) ||
-         llvm::any_of(function.calls, [&](const Call& call) { return call.kind == CallKind::Launch && !scene.settings().relocatable; });
+  return llvm::any_of(details.constructs,
+                      [](const Construct& construct) {
+                        return llvm::is_contained(
+                            {Throw, Try, DynamicCast, Typeid, LabelAddress, VariableLengthArray, HostBuiltin},
+                            construct.kind);
+                      }) ||
+         llvm::any_of(details.variableUses,
+                      [&](const VariableUse& use) {
+                        return scene.needsHostVariable(use) && !llvm::is_contained(details.variables, use.variable);
+                      }) ||
+         llvm::any_of(details.variables,
+                      [&](VariableId id) {
+                        const Variable& variable = scene.variable(id);
+                        return variable.isThreadLocal ||
+                               (variable.memory == Memory::Host && variable.initialization == Initialization::Dynamic);
+                      }) ||
+         llvm::any_of(function.calls,
+                      [&](const Call& call) { return call.kind == CallKind::Launch && !scene.settings().relocatable; });
 }
 
 /// Apart from what it calls.
@@ -144,7 +151,8 @@ class HostSides {
     return scene_.function(id).isConstexpr ||
            llvm::any_of(scene_.inspector.functionDeclarations(id), [&](const Declaration& declaration) {
              const std::optional<Range> name = scene_.inspector.locate(declaration.name);
-             return !name || name->file != unit || findWord(conditional, scene_.inspector.textIn(*name)) != llvm::StringRef::npos;
+             return !name || name->file != unit ||
+                    findWord(conditional, scene_.inspector.textIn(*name)) != llvm::StringRef::npos;
            });
   }
 
@@ -163,7 +171,8 @@ Fixes annotate(const Scene& scene, const Group& group, llvm::function_ref<Space(
   const std::size_t others = group.annotated.size() - 1;
   const std::string helpers = others == 1 ? compose(" (with '{0}')", scene.name(group.annotated[1]))
                                           : compose(" (with {0} functions that it needs)", others);
-  return fix.offer(compose("Make {0} {1}{2}", name, spelling(spaceOf(root)), others == 0 ? "" : helpers), FixSafety::KeepsMeaning);
+  return fix.offer(compose("Make {0} {1}{2}", name, spelling(spaceOf(root)), others == 0 ? "" : helpers),
+                   FixSafety::KeepsMeaning);
 }
 
 }  // namespace
@@ -172,8 +181,10 @@ Fixes compileForDevice(const Scene& scene, FunctionId id) {
   const Group group(scene, id, /*toDevice=*/true);
   if (!group.isPossible) return {};
   const HostSides sides(scene, group);
-  if (llvm::any_of(group.members, [&](FunctionId each) { return sides.isKept(each) && !sides.suitsHost(each); })) return {};
-  Fixes fixes = annotate(scene, group, [&](FunctionId each) { return sides.isKept(each) ? Space::HostDevice : Space::Device; });
+  if (llvm::any_of(group.members, [&](FunctionId each) { return sides.isKept(each) && !sides.suitsHost(each); }))
+    return {};
+  Fixes fixes =
+      annotate(scene, group, [&](FunctionId each) { return sides.isKept(each) ? Space::HostDevice : Space::Device; });
   if (sides.isKept(id) || !sides.suitsHost(id)) return fixes;
   return fixes + annotate(scene, group, [](FunctionId) { return Space::HostDevice; });
 }

@@ -8,11 +8,13 @@ std::vector<Edit> combineSafeFixes(llvm::ArrayRef<std::vector<Fix>> fixesOfFindi
   std::vector<Edit> combined;
   const auto collides = [&](const Edit& edit) {
     return llvm::any_of(combined, [&](const Edit& other) {
-      return other != edit && other.range.file == edit.range.file && other.range.begin <= edit.range.end && edit.range.begin <= other.range.end;
+      return other != edit && other.range.file == edit.range.file && other.range.begin <= edit.range.end &&
+             edit.range.begin <= other.range.end;
     });
   };
   for (const std::vector<Fix>& fixes : fixesOfFindings) {
-    if (fixes.empty() || fixes.front().safety != FixSafety::KeepsMeaning || llvm::any_of(fixes.front().edits, collides)) continue;
+    if (fixes.empty() || fixes.front().safety != FixSafety::KeepsMeaning || llvm::any_of(fixes.front().edits, collides))
+      continue;
     for (const Edit& edit : fixes.front().edits) {
       if (!llvm::is_contained(combined, edit)) combined.push_back(edit);
     }

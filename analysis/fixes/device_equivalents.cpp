@@ -19,14 +19,38 @@ struct Equivalent {
 };
 
 constexpr auto equivalents = std::to_array<Equivalent>({
-    {"numeric_limits", "limits"}, {"swap", "utility"},    {"exchange", "utility"}, {"as_const", "utility"},
-    {"move_if_noexcept", "utility"}, {"pair", "utility"}, {"make_pair", "utility"}, {"tuple", "tuple"},
-    {"array", "array"},           {"complex", "complex"}, {"optional", "optional"}, {"span", "span"},
-    {"gcd", "numeric"},           {"lcm", "numeric"},     {"accumulate", "numeric"}, {"iota", "numeric"},
-    {"popcount", "bit"},          {"countl_zero", "bit"}, {"countr_zero", "bit"},  {"bit_cast", "bit"},
-    {"bit_ceil", "bit"},          {"bit_width", "bit"},   {"rotl", "bit"},         {"rotr", "bit"},
-    {"min", "algorithm"},         {"max", "algorithm"},   {"clamp", "algorithm"},  {"fill", "algorithm"},
-    {"copy", "algorithm"},        {"reverse", "algorithm"}, {"lower_bound", "algorithm"}, {"upper_bound", "algorithm"},
+    {"numeric_limits", "limits"},
+    {"swap", "utility"},
+    {"exchange", "utility"},
+    {"as_const", "utility"},
+    {"move_if_noexcept", "utility"},
+    {"pair", "utility"},
+    {"make_pair", "utility"},
+    {"tuple", "tuple"},
+    {"array", "array"},
+    {"complex", "complex"},
+    {"optional", "optional"},
+    {"span", "span"},
+    {"gcd", "numeric"},
+    {"lcm", "numeric"},
+    {"accumulate", "numeric"},
+    {"iota", "numeric"},
+    {"popcount", "bit"},
+    {"countl_zero", "bit"},
+    {"countr_zero", "bit"},
+    {"bit_cast", "bit"},
+    {"bit_ceil", "bit"},
+    {"bit_width", "bit"},
+    {"rotl", "bit"},
+    {"rotr", "bit"},
+    {"min", "algorithm"},
+    {"max", "algorithm"},
+    {"clamp", "algorithm"},
+    {"fill", "algorithm"},
+    {"copy", "algorithm"},
+    {"reverse", "algorithm"},
+    {"lower_bound", "algorithm"},
+    {"upper_bound", "algorithm"},
 });
 
 /// `swap` for `std::swap<int>`, and `array` for `std::array<float, 3>::size`.
@@ -48,7 +72,8 @@ std::optional<std::string> headerFor(const Scene& scene, StringRef name) {
 
 Fixes useGlobalMinMax(const Scene& scene, StringRef name, const CallShape& call) {
   const auto isNumber = [](const Argument& argument) {
-    return !argument.type.isPointer && argument.type.bits <= 64 && (argument.type.isInteger() || argument.type.kind == ValueType::Kind::Floating);
+    return !argument.type.isPointer && argument.type.bits <= 64 &&
+           (argument.type.isInteger() || argument.type.kind == ValueType::Kind::Floating);
   };
   if (call.arguments.size() != 2 || !llvm::all_of(call.arguments, isNumber) ||
       call.arguments[0].type.canonical != call.arguments[1].type.canonical) {

@@ -74,7 +74,8 @@ FixBuilder& FixBuilder::setSpace(FunctionId id, Space space) {
     llvm::SmallVector<StringRef> missing = wanted;
     for (const WrittenSpecifier& written : declaration.specifiers) {
       llvm::erase(missing, written.name);
-      if (llvm::is_contained({"__host__", "__device__", "__global__"}, written.name) && !llvm::is_contained(wanted, written.name)) {
+      if (llvm::is_contained({"__host__", "__device__", "__global__"}, written.name) &&
+          !llvm::is_contained(wanted, written.name)) {
         removeSpecifier(written);
       }
     }
@@ -104,7 +105,8 @@ FixBuilder& FixBuilder::include(Spot use, StringRef header) {
     }
     rest = rest.ltrim();
     depth += static_cast<int>(rest.starts_with("if")) - static_cast<int>(rest.starts_with("endif"));
-    if (depth <= outermost && (rest.starts_with("include") || rest.starts_with("pragma once"))) place = line.end() + 1 - text.begin();
+    if (depth <= outermost && (rest.starts_with("include") || rest.starts_with("pragma once")))
+      place = line.end() + 1 - text.begin();
   }
   const auto offset = static_cast<std::uint32_t>(place);
   return replace(Range{range->file, offset, offset}, directive + lineEndingOf(text).str());

@@ -18,7 +18,9 @@ class FixBuilder {
   explicit FixBuilder(const Scene& scene) : scene_(scene) {}
 
   FixBuilder& replace(std::optional<Range> range, std::string text);
-  FixBuilder& replace(Spot spot, std::string text) { return replace(scene_.inspector.writtenRange(spot), std::move(text)); }
+  FixBuilder& replace(Spot spot, std::string text) {
+    return replace(scene_.inspector.writtenRange(spot), std::move(text));
+  }
   FixBuilder& insertBefore(Spot spot, std::string text);
   FixBuilder& insertAfter(Spot spot, std::string text);
   /// Also removes the blanks behind it.

@@ -20,11 +20,26 @@ struct Home {
 };
 
 constexpr auto homes = std::to_array<Home>({
-    {"__half", "cuda_fp16.h"}, {"__half2", "cuda_fp16.h"}, {"half", "cuda_fp16.h"}, {"half2", "cuda_fp16.h"},
-    {"__nv_bfloat16", "cuda_bf16.h"}, {"__nv_bfloat162", "cuda_bf16.h"}, {"cooperative_groups", "cooperative_groups.h"},
-    {"nvcuda", "mma.h"}, {"cub", "cub/cub.cuh"}, {"curandState", "curand_kernel.h"}, {"printf", "cstdio"}, {"assert", "cassert"},
-    {"uint8_t", "cstdint"}, {"uint16_t", "cstdint"}, {"uint32_t", "cstdint"}, {"uint64_t", "cstdint"},
-    {"FLT_MAX", "cfloat"}, {"FLT_MIN", "cfloat"}, {"FLT_EPSILON", "cfloat"}, {"DBL_MAX", "cfloat"},
+    {"__half", "cuda_fp16.h"},
+    {"__half2", "cuda_fp16.h"},
+    {"half", "cuda_fp16.h"},
+    {"half2", "cuda_fp16.h"},
+    {"__nv_bfloat16", "cuda_bf16.h"},
+    {"__nv_bfloat162", "cuda_bf16.h"},
+    {"cooperative_groups", "cooperative_groups.h"},
+    {"nvcuda", "mma.h"},
+    {"cub", "cub/cub.cuh"},
+    {"curandState", "curand_kernel.h"},
+    {"printf", "cstdio"},
+    {"assert", "cassert"},
+    {"uint8_t", "cstdint"},
+    {"uint16_t", "cstdint"},
+    {"uint32_t", "cstdint"},
+    {"uint64_t", "cstdint"},
+    {"FLT_MAX", "cfloat"},
+    {"FLT_MIN", "cfloat"},
+    {"FLT_EPSILON", "cfloat"},
+    {"DBL_MAX", "cfloat"},
 });
 
 bool declaresFunction(StringRef header, StringRef name) {
@@ -32,7 +47,8 @@ bool declaresFunction(StringRef header, StringRef name) {
   return llvm::any_of(llvm::split(header, '\n'), [&](StringRef line) {
     const std::size_t at = findWord(line, name);
     // Declarations start in the first column, and comments and bodies do not.
-    return at != StringRef::npos && line.substr(at).starts_with(call) && (llvm::isAlpha(line.front()) || line.front() == '_');
+    return at != StringRef::npos && line.substr(at).starts_with(call) &&
+           (llvm::isAlpha(line.front()) || line.front() == '_');
   });
 }
 
@@ -44,11 +60,13 @@ std::optional<std::string> thrustHeaderFor(const std::string& folder, StringRef 
   }
   std::set<std::string> headers;
   std::error_code error;
-  for (llvm::sys::fs::directory_iterator entry(joinPath(folder, "thrust"), error), end; entry != end; entry.increment(error)) {
+  for (llvm::sys::fs::directory_iterator entry(joinPath(folder, "thrust"), error), end; entry != end;
+       entry.increment(error)) {
     headers.insert(entry->path());
   }
   for (const std::string& header : headers) {
-    if (declaresFunction(readFile(header).value_or(""), name)) return "thrust/" + llvm::sys::path::filename(header).str();
+    if (declaresFunction(readFile(header).value_or(""), name))
+      return "thrust/" + llvm::sys::path::filename(header).str();
   }
   return std::nullopt;
 }

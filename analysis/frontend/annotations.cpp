@@ -45,8 +45,8 @@ Space spaceAroundLambda(const CXXRecordDecl& closure, bool devicePass) {
     return space == Space::Kernel ? Space::Device : space;
   }
   const auto* variable = dyn_cast_or_null<VarDecl>(closure.getLambdaContextDecl());
-  const bool inInitializerOfHostVariable = closure.getDeclContext()->isFileContext() &&
-                                           (variable == nullptr || memorySpace(*variable) == Memory::Host);
+  const bool inInitializerOfHostVariable =
+      closure.getDeclContext()->isFileContext() && (variable == nullptr || memorySpace(*variable) == Memory::Host);
   return inInitializerOfHostVariable ? Space::Host : Space::Inferred;
 }
 
@@ -129,8 +129,9 @@ Memory memorySpace(const VarDecl& variable) {
   if (findAnnotation(latest, "constant") != nullptr) return Memory::Constant;
   if (findAnnotation(latest, "managed") != nullptr) return Memory::Managed;
   if (findAnnotation(latest, "device") != nullptr) return Memory::Global;
-  const bool isIndex = variable.isExternC() && !isInUserCode(*variable.getFirstDecl()) &&
-                       llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"}, variable.getName());
+  const bool isIndex =
+      variable.isExternC() && !isInUserCode(*variable.getFirstDecl()) &&
+      llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"}, variable.getName());
   return isIndex ? Memory::Builtin : Memory::Host;
 }
 

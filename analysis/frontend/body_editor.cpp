@@ -56,7 +56,8 @@ std::optional<std::vector<StringRef>> lastingDirectives(const std::string& body)
     if (directive.name == "pragma") {
       const StringRef pragma = directive.text.split("pragma").second.ltrim();
       const auto isLocal = [&](StringRef name) { return pragma.starts_with(name); };
-      if (llvm::any_of(std::array{"unroll", "nounroll", "omp", "acc", "ivdep", "region", "endregion"}, isLocal)) continue;
+      if (llvm::any_of(std::array{"unroll", "nounroll", "omp", "acc", "ivdep", "region", "endregion"}, isLocal))
+        continue;
       return std::nullopt;
     }
     if (directive.name.starts_with("include") || directive.name == "line") return std::nullopt;
@@ -73,7 +74,8 @@ bool isOneBody(ArrayRef<Token> tokens, bool strict) {
   SmallVector<tok::TokenKind> expected;
   for (const Token& token : tokens) {
     if (token.is(tok::l_brace)) expected.push_back(tok::r_brace);
-    if (strict && token.isOneOf(tok::l_paren, tok::l_square)) expected.push_back(token.is(tok::l_paren) ? tok::r_paren : tok::r_square);
+    if (strict && token.isOneOf(tok::l_paren, tok::l_square))
+      expected.push_back(token.is(tok::l_paren) ? tok::r_paren : tok::r_square);
     if (token.is(tok::r_brace) || (strict && token.isOneOf(tok::r_paren, tok::r_square))) {
       if (expected.empty() || token.isNot(expected.pop_back_val())) return false;
       if (expected.empty() && !hasInitializers) return &token == &tokens.back();
@@ -81,8 +83,6 @@ bool isOneBody(ArrayRef<Token> tokens, bool strict) {
   }
   return expected.empty() && tokens.back().is(tok::r_brace);
 }
-
-
 
 /// The bodies of members are parsed when their outermost class is complete.
 SourceLocation whereParsed(const FunctionDecl& function, SourceLocation body) {
@@ -134,7 +134,8 @@ void BodyEditor::addBody(FunctionDecl& function) {
     const auto [typeId, signatureEnd] =
         sources.getDecomposedExpansionLoc(function.getTypeSourceInfo()->getTypeLoc().getEndLoc());
     if (typeId != id || signatureEnd >= begin) return;
-    const StringRef between = text.slice(signatureEnd, begin).drop_while([](char c) { return llvm::isAlpha(c) || c == ')'; }).ltrim();
+    const StringRef between =
+        text.slice(signatureEnd, begin).drop_while([](char c) { return llvm::isAlpha(c) || c == ')'; }).ltrim();
     if (!between.empty() && !between.starts_with(":")) return;
     begin -= between.size();
   }
@@ -159,7 +160,8 @@ bool BodyEditor::edit(SourceFile& file, const std::shared_ptr<const std::string>
   // Any division of the new text will do that keeps all between the bodies, since each new body is checked to be one.
   for (std::size_t from = 0, to = 0; before.substr(from) != after.substr(to);) {
     const std::size_t difference = from + commonHead(before.substr(from), after.substr(to));
-    const auto body = llvm::partition_point(bodies, [&](const Body& b) { return file.currentOffset(b.end) <= difference; });
+    const auto body =
+        llvm::partition_point(bodies, [&](const Body& b) { return file.currentOffset(b.end) <= difference; });
     if (body == bodies.end() || file.currentOffset(body->begin) >= difference) return false;
     const std::size_t begin = file.currentOffset(body->begin);
     const std::size_t brace = file.currentOffset(body->end) - 1;
@@ -182,14 +184,16 @@ bool BodyEditor::edit(SourceFile& file, const std::shared_ptr<const std::string>
   });
 }
 
-bool BodyEditor::replaceBody(SourceFile& file, const Body& body, const std::string& before, const std::string& after, unsigned line) {
+bool BodyEditor::replaceBody(SourceFile& file, const Body& body, const std::string& before, const std::string& after,
+                             unsigned line) {
   const auto directives = lastingDirectives(before);
   if (!directives || directives != lastingDirectives(after)) return false;
   std::vector<LoggedError>& errors = compilation_.log().errors();
   const std::size_t errorsBefore = errors.size();
   if (!dropErrorsOf(file, body)) return false;
   // Recovering from an error, the parser may have taken the wrong brace for the body's end.
-  if (errors.size() != errorsBefore && !hasBalancedBraces(before.starts_with(":") ? "{" + before + "}" : before)) return false;
+  if (errors.size() != errorsBefore && !hasBalancedBraces(before.starts_with(":") ? "{" + before + "}" : before))
+    return false;
 
   const std::optional<std::vector<Token>> tokens = lexFragment(file, body, after, line);
   FunctionDecl& function = *body.function;
@@ -216,18 +220,21 @@ bool BodyEditor::dropErrorsOf(const SourceFile& file, const Body& body) {
     isSafe &= logged.error.kind != CompilerErrorKind::ConflictingExtern;
     if (logged.cause == ErrorCause::DeferredInstantiation) return false;
     if (logged.cause == ErrorCause::Parsing && isInBody(logged.error.spot)) return true;
-    isSafe &= logged.cause != ErrorCause::RememberedWork && !isInBody(logged.error.spot) && logged.function != body.function &&
+    isSafe &= logged.cause != ErrorCause::RememberedWork && !isInBody(logged.error.spot) &&
+              logged.function != body.function &&
               llvm::none_of(logged.error.notes, [&](const SpotNote& note) { return isInBody(note.spot); });
     return false;
   });
-  const MacroDirective* pragma = compilation_.preprocessor().getLocalMacroDirectiveHistory(&diagnosticPragmaLog(compilation_.preprocessor()));
+  const MacroDirective* pragma =
+      compilation_.preprocessor().getLocalMacroDirectiveHistory(&diagnosticPragmaLog(compilation_.preprocessor()));
   for (; pragma != nullptr && !sources.isLoadedSourceLocation(pragma->getLocation()); pragma = pragma->getPrevious()) {
     isSafe &= !isInBody(spotOf(pragma->getLocation()));
   }
   return isSafe;
 }
 
-std::optional<std::vector<Token>> BodyEditor::lexFragment(SourceFile& file, const Body& body, const std::string& text, unsigned line) {
+std::optional<std::vector<Token>> BodyEditor::lexFragment(SourceFile& file, const Body& body, const std::string& text,
+                                                          unsigned line) {
   SourceManager& sources = compilation_.sources();
   Preprocessor& preprocessor = compilation_.preprocessor();
   const SourceLocation origin = sources.getComposedLoc(file.id, body.begin);
@@ -235,17 +242,23 @@ std::optional<std::vector<Token>> BodyEditor::lexFragment(SourceFile& file, cons
                                                sources.getFileCharacteristic(origin), 0, 0, origin);
   if (fragment.isInvalid()) return std::nullopt;
   // A line note names the line after its own.
-  if (line > 1) sources.AddLineNote(sources.getLocForStartOfFile(fragment), line + 1, -1, false, false, sources.getFileCharacteristic(origin));
+  if (line > 1)
+    sources.AddLineNote(sources.getLocForStartOfFile(fragment), line + 1, -1, false, false,
+                        sources.getFileCharacteristic(origin));
   compilation_.map().replace(file, {body.begin, body.end, static_cast<std::uint32_t>(text.size()), fragment});
   macros_->rewindTo(origin);
 
-  const auto lastPragma = [&] { return preprocessor.getLocalMacroDirectiveHistory(&diagnosticPragmaLog(preprocessor)); };
+  const auto lastPragma = [&] {
+    return preprocessor.getLocalMacroDirectiveHistory(&diagnosticPragmaLog(preprocessor));
+  };
   const MacroDirective* pragmaBefore = lastPragma();
   const std::size_t errorsBefore = compilation_.log().errors().size();
   preprocessor.EnterSourceFile(fragment, nullptr, origin);
   std::vector<Token> tokens = compilation_.lex();
-  const bool endsAtBrace = !tokens.empty() && tokens.back().getLocation() == sources.getComposedLoc(fragment, text.size() - 1);
-  if (!endsAtBrace || lastPragma() != pragmaBefore || compilation_.log().errors().size() != errorsBefore) return std::nullopt;
+  const bool endsAtBrace =
+      !tokens.empty() && tokens.back().getLocation() == sources.getComposedLoc(fragment, text.size() - 1);
+  if (!endsAtBrace || lastPragma() != pragmaBefore || compilation_.log().errors().size() != errorsBefore)
+    return std::nullopt;
   return tokens;
 }
 
@@ -253,8 +266,11 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
   Sema& sema = compilation_.sema();
   const SourceManager& sources = compilation_.sources();
   const HiddenDeclarations later(declarations_, place, sources);
-  const auto isAltered = [&](const Token& token) { return token.is(tok::identifier) && later.alters(token.getIdentifierInfo()); };
-  if (llvm::any_of(tokens, isAltered) || declaresOutsideNames(function) || sema.LateTemplateParser == nullptr) return false;
+  const auto isAltered = [&](const Token& token) {
+    return token.is(tok::identifier) && later.alters(token.getIdentifierInfo());
+  };
+  if (llvm::any_of(tokens, isAltered) || declaresOutsideNames(function) || sema.LateTemplateParser == nullptr)
+    return false;
 
   const std::size_t errorsBefore = compilation_.log().errors().size();
   removeBody(function);
@@ -279,7 +295,8 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
   };
   return llvm::none_of(ArrayRef(compilation_.log().errors()).drop_front(errorsBefore), [&](const LoggedError& logged) {
     const CompilerError& error = logged.error;
-    return logged.cause != ErrorCause::Parsing || llvm::any_of(error.notes, isOutOfReach) || isOutOfReach({error.spot}) ||
+    return logged.cause != ErrorCause::Parsing || llvm::any_of(error.notes, isOutOfReach) ||
+           isOutOfReach({error.spot}) ||
            (later.hidesClassDefinitions() && StringRef(error.message).contains("incomplete"));
   });
 }
@@ -305,7 +322,8 @@ void BodyEditor::outdateInstantiations(const FunctionDecl& pattern) {
 
 void BodyEditor::instantiateAgain(const FunctionDecl& function) {
   outdated_.erase(&function);
-  compilation_.sema().InstantiateFunctionDefinition(function.getPointOfInstantiation(), const_cast<FunctionDecl*>(&function));
+  compilation_.sema().InstantiateFunctionDefinition(function.getPointOfInstantiation(),
+                                                    const_cast<FunctionDecl*>(&function));
 }
 
 }  // namespace cudals

@@ -41,9 +41,11 @@ class BodyEditor {
 
   void survey();
   void addBody(clang::FunctionDecl& function);
-  bool replaceBody(SourceFile& file, const Body& body, const std::string& before, const std::string& after, unsigned line);
+  bool replaceBody(SourceFile& file, const Body& body, const std::string& before, const std::string& after,
+                   unsigned line);
   bool dropErrorsOf(const SourceFile& file, const Body& body);
-  std::optional<std::vector<clang::Token>> lexFragment(SourceFile& file, const Body& body, const std::string& text, unsigned line);
+  std::optional<std::vector<clang::Token>> lexFragment(SourceFile& file, const Body& body, const std::string& text,
+                                                       unsigned line);
   bool parseBody(clang::FunctionDecl& function, llvm::ArrayRef<clang::Token> tokens, clang::SourceLocation place);
   void outdateInstantiations(const clang::FunctionDecl& pattern);
 

@@ -60,7 +60,8 @@ class BodyWalker {
 
   void walkFunction(const FunctionDecl& definition) {
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&definition)) {
-      for (const CXXCtorInitializer* initializer : constructor->inits()) walkInitializer(initializer->getInit(), Usage().object());
+      for (const CXXCtorInitializer* initializer : constructor->inits())
+        walkInitializer(initializer->getInit(), Usage().object());
       addVirtualTable(*constructor->getParent());
     }
     walk(definition.getBody(), {});
@@ -87,7 +88,8 @@ class BodyWalker {
     }
     if (isa<CXXThrowExpr>(statement)) addConstruct(ConstructKind::Throw, *statement);
     if (isa<CXXTryStmt>(statement)) addConstruct(ConstructKind::Try, *statement);
-    if (const auto* atomic = dyn_cast<AtomicExpr>(statement)) addConstruct(ConstructKind::HostBuiltin, *atomic, atomic->getOpAsString());
+    if (const auto* atomic = dyn_cast<AtomicExpr>(statement))
+      addConstruct(ConstructKind::HostBuiltin, *atomic, atomic->getOpAsString());
     if (isa<AddrLabelExpr>(statement)) addConstruct(ConstructKind::LabelAddress, *statement);
     for (const Stmt* child : statement->children()) walk(child, isa<Expr>(statement) ? usage.inner() : usage.as({}));
   }
@@ -160,7 +162,8 @@ class BodyWalker {
     } else if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(expression)) {
       const auto* argument = dyn_cast<CXXDefaultArgExpr>(&expression);
       usage.when.borrowed = true;
-      const SourceLocation use = argument != nullptr ? argument->getUsedLocation() : cast<CXXDefaultInitExpr>(expression).getUsedLocation();
+      const SourceLocation use =
+          argument != nullptr ? argument->getUsedLocation() : cast<CXXDefaultInitExpr>(expression).getUsedLocation();
       const llvm::SaveAndRestore borrowing(borrowedAt_, borrowedAt_.isValid() ? borrowedAt_ : use);
       walk(argument != nullptr ? argument->getExpr() : cast<CXXDefaultInitExpr>(expression).getExpr(), usage);
     } else {
@@ -186,7 +189,9 @@ class BodyWalker {
       Usage element = usage.part();
       // nvcc folds an element of a static member anywhere, and that of another array only in an initialiser.
       if (const VarDecl* array = isDetailed_ ? constantArrayOf(*subscript->getBase()) : nullptr) {
-        element.needsArray |= !isConstant(*subscript->getIdx()) || (!isInInitializer_ && !usage.when.borrowed && array->getType()->isArrayType() && array->isFileVarDecl() && !array->isStaticDataMember());
+        element.needsArray |= !isConstant(*subscript->getIdx()) ||
+                              (!isInInitializer_ && !usage.when.borrowed && array->getType()->isArrayType() &&
+                               array->isFileVarDecl() && !array->isStaticDataMember());
       }
       walk(subscript->getBase(), element);
       walk(subscript->getIdx(), usage.inner());
@@ -195,7 +200,8 @@ class BodyWalker {
       walk(binary->getLHS(), binary->isAssignmentOp() ? usage.as(Access::Write) : left);
       walk(binary->getRHS(), binary->isCommaOp() ? usage : usage.inner());
     } else if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
-      if (const auto* named = dyn_cast<DeclRefExpr>(unary->getSubExpr()->IgnoreParens()); named != nullptr && unary->getOpcode() == UO_AddrOf) {
+      if (const auto* named = dyn_cast<DeclRefExpr>(unary->getSubExpr()->IgnoreParens());
+          named != nullptr && unary->getOpcode() == UO_AddrOf) {
         const auto* variable = dyn_cast<VarDecl>(named->getDecl());
         if (variable != nullptr && variable->hasExternalStorage() && memorySpace(*variable) == Memory::Builtin) {
           addConstruct(ConstructKind::AddressOfIndex, *unary, variable->getName());
@@ -245,10 +251,12 @@ class BodyWalker {
   static const VarDecl* constantArrayOf(const Expr& base) {
     const Expr* inner = base.IgnoreParenImpCasts();
     if (const auto* row = dyn_cast<ArraySubscriptExpr>(inner)) return constantArrayOf(*row->getBase());
-    if (const auto* member = dyn_cast<MemberExpr>(inner)) return member->isArrow() ? nullptr : constantArrayOf(*member->getBase());
+    if (const auto* member = dyn_cast<MemberExpr>(inner))
+      return member->isArrow() ? nullptr : constantArrayOf(*member->getBase());
     const auto* reference = dyn_cast<DeclRefExpr>(inner);
     const auto* variable = reference != nullptr ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
-    const bool isConstant = variable != nullptr && variable->hasGlobalStorage() && variable->getType().isConstant(variable->getASTContext());
+    const bool isConstant = variable != nullptr && variable->hasGlobalStorage() &&
+                            variable->getType().isConstant(variable->getASTContext());
     return isConstant ? variable : nullptr;
   }
 
@@ -304,7 +312,8 @@ class BodyWalker {
     if (callee == nullptr) {
       walk(call.getCallee(), usage.inner());
     } else {
-      if (member != nullptr) walk(member->getBase(), method != nullptr && method->isStatic() ? usage.as({}) : usage.inner());
+      if (member != nullptr)
+        walk(member->getBase(), method != nullptr && method->isStatic() ? usage.as({}) : usage.inner());
       if (const auto* reference = dyn_cast<DeclRefExpr>(name)) walkName(*reference, usage);
       // In a template, a call that depends on its parameters is judged for each instantiation alone.
       if (!function_.isPattern || (!call.isInstantiationDependent() && !callee->isDependentContext())) {
@@ -410,9 +419,9 @@ class BodyWalker {
     walkType(variable.getTypeSourceInfo(), usage);
     // Shared memory is never initialised.
     if (namesMemory && memorySpace(variable) == Memory::Shared) return;
-    const bool isFolded = variable.isConstexpr() || (isDetailed_ && variable.getType().isConstQualified() &&
-                                                     variable.hasInit() && variable.getType()->isArithmeticType() &&
-                                                     isConstant(*variable.getInit()));
+    const bool isFolded =
+        variable.isConstexpr() || (isDetailed_ && variable.getType().isConstQualified() && variable.hasInit() &&
+                                   variable.getType()->isArithmeticType() && isConstant(*variable.getInit()));
     walkInitializer(variable.getInit(), isFolded ? usage.constant() : usage.object());
     if (!isStatic && !isFolded) addDestruction(variable.getType(), variable.getLocation(), usage);
     if (const auto* decomposition = dyn_cast<DecompositionDecl>(&variable)) {
@@ -430,8 +439,10 @@ class BodyWalker {
       details.constructs.push_back({ConstructKind::VariableLengthArray, name, variable.getNameAsString()});
     }
     const TypeSourceInfo* written = variable.getTypeSourceInfo();
-    if (written != nullptr && !variable.isImplicit() && variable.getType()->isSpecificBuiltinType(BuiltinType::LongDouble)) {
-      details.constructs.push_back({ConstructKind::LongDouble, name, {}, spotOf(written->getTypeLoc().getSourceRange())});
+    if (written != nullptr && !variable.isImplicit() &&
+        variable.getType()->isSpecificBuiltinType(BuiltinType::LongDouble)) {
+      details.constructs.push_back(
+          {ConstructKind::LongDouble, name, {}, spotOf(written->getTypeLoc().getSourceRange())});
     }
   }
 
@@ -451,20 +462,23 @@ class BodyWalker {
     const Variable& facts = collector_.program().variables[use.variable];
     if (facts.memory == Memory::Host && facts.isConst && facts.initialization == Initialization::Constant) {
       use.isFolded = (use.access == Access::Read && !usage.needsArray) || usage.when.constant ||
-                     function_.isConstexpr || llvm::any_of(enclosingCalls_, [&](const Expr* call) { return isConstant(*call); });
+                     function_.isConstexpr ||
+                     llvm::any_of(enclosingCalls_, [&](const Expr* call) { return isConstant(*call); });
     }
     function_.details.variableUses.push_back(use);
   }
 
   Call* addCall(const FunctionDecl* callee, CallKind kind, SourceLocation location, Usage usage) {
-    if (callee == nullptr || callee->isInvalidDecl() || (callee->isTrivial() && kind != CallKind::Definition)) return nullptr;
+    if (callee == nullptr || callee->isInvalidDecl() || (callee->isTrivial() && kind != CallKind::Definition))
+      return nullptr;
     return &function_.calls.emplace_back(Call{collector_.idOf(*callee), spotFor(location), kind, usage.when});
   }
 
   /// A library's default argument is blamed on the call that leaves it out.
   [[nodiscard]] Spot spotFor(SourceLocation location) const {
     if (location.isInvalid()) return function_.spot;
-    return spotOf(borrowedAt_.isValid() && context_.getSourceManager().isInSystemHeader(location) ? borrowedAt_ : location);
+    return spotOf(borrowedAt_.isValid() && context_.getSourceManager().isInSystemHeader(location) ? borrowedAt_
+                                                                                                  : location);
   }
 
   void addDestruction(QualType type, SourceLocation location, Usage usage) {

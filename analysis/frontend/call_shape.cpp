@@ -33,7 +33,8 @@ Argument describeArgument(const Expr& converted, const ASTContext& context) {
   const Expr& written = *converted.IgnoreUnlessSpelledInSource();
   Argument argument{spotOf(converted.getSourceRange()), describeType(written.getType(), context)};
   Expr::EvalResult result;
-  if (written.isValueDependent() || written.containsErrors() || !written.EvaluateAsRValue(result, context)) return argument;
+  if (written.isValueDependent() || written.containsErrors() || !written.EvaluateAsRValue(result, context))
+    return argument;
   constexpr unsigned exactBits = 53;
   if (result.Val.isInt() && result.Val.getInt().getSignificantBits() <= exactBits) {
     argument.value = static_cast<double>(result.Val.getInt().getExtValue());
@@ -45,7 +46,8 @@ Argument describeArgument(const Expr& converted, const ASTContext& context) {
 
 class CallFinder : public ConstDynamicRecursiveASTVisitor {
  public:
-  CallFinder(const ASTContext& context, Spot spot, bool devicePass) : context_(context), spot_(spot), devicePass_(devicePass) {}
+  CallFinder(const ASTContext& context, Spot spot, bool devicePass)
+      : context_(context), spot_(spot), devicePass_(devicePass) {}
 
   bool VisitCallExpr(const CallExpr* call) override {
     const auto* name = dyn_cast<DeclRefExpr>(call->getCallee()->IgnoreParenImpCasts());
@@ -53,7 +55,8 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
     CallShape& shape = start(*name, {call->getArgs(), call->getNumArgs()});
     shape.result = describeType(call->getType(), context_);
     shape.isToLibrary = !isInUserCode(*name->getDecl());
-    for (const NamedDecl* sibling : name->getFoundDecl()->getDeclContext()->getRedeclContext()->lookup(name->getNameInfo().getName())) {
+    for (const NamedDecl* sibling :
+         name->getFoundDecl()->getDeclContext()->getRedeclContext()->lookup(name->getNameInfo().getName())) {
       addOverload(*sibling, shape);
     }
     return false;
@@ -85,10 +88,13 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
         function->getNumParams() != shape.arguments.size() || !seen_.insert(function->getCanonicalDecl()).second) {
       return;
     }
-    Overload overload{.space = executionSpace(*function, devicePass_).space, .result = describeType(function->getReturnType(), context_)};
-    for (const ParmVarDecl* parameter : function->parameters()) overload.parameters.push_back(describeType(parameter->getType(), context_));
-    overload.signature = function->getNameAsString() + "(" +
-                         llvm::join(llvm::map_range(overload.parameters, [](const ValueType& t) { return t.spelling; }), ", ") + ")";
+    Overload overload{.space = executionSpace(*function, devicePass_).space,
+                      .result = describeType(function->getReturnType(), context_)};
+    for (const ParmVarDecl* parameter : function->parameters())
+      overload.parameters.push_back(describeType(parameter->getType(), context_));
+    overload.signature =
+        function->getNameAsString() + "(" +
+        llvm::join(llvm::map_range(overload.parameters, [](const ValueType& t) { return t.spelling; }), ", ") + ")";
     shape.overloads.push_back(std::move(overload));
   }
 

@@ -75,7 +75,8 @@ void Collector::addDeclaredVariable(const VarDecl& variable) {
     program_.globals.push_back(idOf(variable));
   }
   const Expr* initializer = variable.getInit();
-  if (initializer == nullptr || isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(initializer->IgnoreImpCasts())) return;
+  if (initializer == nullptr || isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(initializer->IgnoreImpCasts()))
+    return;
   Function& function = program_.functions.emplace_back();
   function.spot = spotOf(variable.getLocation());
   function.space = memory == Memory::Host ? Space::Host : Space::Device;
@@ -113,7 +114,8 @@ VariableId Collector::idOf(const VarDecl& variable) {
 
 void Collector::describe(const FunctionDecl& declaration, Function& function) {
   const SmallVector<const FunctionDecl*> written = writtenDeclarations(declaration);
-  const auto* definition = llvm::find_if(written, [](const FunctionDecl* each) { return each->isThisDeclarationADefinition(); });
+  const auto* definition =
+      llvm::find_if(written, [](const FunctionDecl* each) { return each->isThisDeclarationADefinition(); });
   function.isDefined = definition != written.end();
   const FunctionDecl* shown = function.isDefined ? *definition : &declaration;
   if (!function.isDefined && !written.empty()) shown = written.front();
@@ -154,7 +156,8 @@ void Collector::collect(FunctionId id) {
   if (function.inUserCode || function.space == Space::Kernel) {
     collectSignature(hasBody ? *definition : *declaration->getMostRecentDecl(), function, *this);
   }
-  function.isAlwaysEmitted = hasBody && !function.isPattern && (function.space == Space::Kernel || isAlwaysEmitted(*definition));
+  function.isAlwaysEmitted =
+      hasBody && !function.isPattern && (function.space == Space::Kernel || isAlwaysEmitted(*definition));
   if (hasBody) collectBody(*definition, function, *this);
 }
 

@@ -22,7 +22,6 @@ class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
 
   void HandleInlineFunctionDefinition(FunctionDecl* /*function*/) override { log_.restoreValidity(); }
 
-  
   void HandleTagDeclDefinition(TagDecl* tag) override { answerLambdaTraits(*tag); }
   ASTMutationListener* GetASTMutationListener() override { return this; }
 
@@ -53,8 +52,8 @@ class Compilation::Action : public ASTFrontendAction {
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(std::move(listener));
     consumers.push_back(std::make_unique<PCHGenerator>(
-        compiler.getPreprocessor(), compiler.getModuleCache(), "prefix.pch", "", owner_.output_, compiler.getCodeGenOpts(),
-        ArrayRef<std::shared_ptr<ModuleFileExtension>>(), /*AllowASTWithErrors=*/true));
+        compiler.getPreprocessor(), compiler.getModuleCache(), "prefix.pch", "", owner_.output_,
+        compiler.getCodeGenOpts(), ArrayRef<std::shared_ptr<ModuleFileExtension>>(), /*AllowASTWithErrors=*/true));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
 
@@ -154,14 +153,18 @@ llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, 
   compiler_->createDiagnostics(&log_, /*ShouldOwnClient=*/false);
   compiler_->createFileManager();
   // Users' files are copied rather than mapped, since they may be saved at any moment.
-  compiler_->setSourceManager(llvm::makeIntrusiveRefCnt<SourceManager>(compiler_->getDiagnostics(), compiler_->getFileManager(),
-                                                                      /*UserFilesAreVolatile=*/true));
+  compiler_->setSourceManager(llvm::makeIntrusiveRefCnt<SourceManager>(compiler_->getDiagnostics(),
+                                                                       compiler_->getFileManager(),
+                                                                       /*UserFilesAreVolatile=*/true));
   action_ = std::make_unique<Action>(*this);
-  if (!compiler_->createTarget() || !action_->BeginSourceFile(*compiler_, invocation->getFrontendOpts().Inputs.front())) {
-    return llvm::createStringError(log_.errors().empty() ? "Clang could not start" : log_.errors().front().error.message);
+  if (!compiler_->createTarget() ||
+      !action_->BeginSourceFile(*compiler_, invocation->getFrontendOpts().Inputs.front())) {
+    return llvm::createStringError(log_.errors().empty() ? "Clang could not start"
+                                                         : log_.errors().front().error.message);
   }
   map_ = std::make_unique<SourceMap>(sources(), job_.settings.unit);
-  preprocessor().setPredefines(precompiledFile.empty() ? preprocessor().getPredefines() + preludeFor(job_, *invocation) : "");
+  preprocessor().setPredefines(precompiledFile.empty() ? preprocessor().getPredefines() + preludeFor(job_, *invocation)
+                                                       : "");
   preprocessor().enableIncrementalProcessing();
   preprocessor().addPPCallbacks(std::make_unique<FileTracker>(*this));
   installCompilerIdentity(preprocessor(), job_);
@@ -196,7 +199,7 @@ void Compilation::parse() {
   // nvcc stops at a missing header, and so do Clang's diagnostics. What follows would be misread.
   if (compiler_->getDiagnostics().hasFatalErrorOccurred()) tokens.clear();
   preprocessor().EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
-  
+
   sema().ActOnStartOfTranslationUnit();
   Sema::ModuleImportState imports = Sema::ModuleImportState::NotACXX20Module;
   while (parser_->getCurToken().isNot(tok::eof)) {
@@ -205,7 +208,8 @@ void Compilation::parse() {
     log_.restoreValidity();
     for (Decl* declaration : group.get()) adoptDeclaration(*declaration, dialect_->spaceSpecifiers());
   }
-  for (const FunctionDecl* refused : log_.refusedRedeclarations()) passOnSpecifiers(*refused, dialect_->spaceSpecifiers());
+  for (const FunctionDecl* refused : log_.refusedRedeclarations())
+    passOnSpecifiers(*refused, dialect_->spaceSpecifiers());
 }
 
 bool Compilation::hasPendingInstantiations() const {

@@ -12,7 +12,9 @@ namespace {
 
 using Tokens = ArrayRef<Token>;
 
-bool is(Tokens tokens, std::size_t index, tok::TokenKind kind) { return index < tokens.size() && tokens[index].is(kind); }
+bool is(Tokens tokens, std::size_t index, tok::TokenKind kind) {
+  return index < tokens.size() && tokens[index].is(kind);
+}
 
 int nesting(const Token& token) {
   if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) return 1;
@@ -111,7 +113,9 @@ std::size_t Dialect::rewriteAt(Tokens in) {
 std::size_t Dialect::rewriteName(Tokens in) {
   const Token& name = in.front();
   const IdentifierInfo* identifier = name.getIdentifierInfo();
-  const bool precedesType = identifier == uncheckedMarker_ && in.size() > 1 && (in[1].isOneOf(tok::identifier, tok::kw_static, tok::kw_inline) || in[1].isSimpleTypeSpecifier(preprocessor_.getLangOpts()));
+  const bool precedesType = identifier == uncheckedMarker_ && in.size() > 1 &&
+                            (in[1].isOneOf(tok::identifier, tok::kw_static, tok::kw_inline) ||
+                             in[1].isSimpleTypeSpecifier(preprocessor_.getLangOpts()));
   if (precedesType) {
     // A host function may have no specifier for the mark to join.
     for (const tok::TokenKind kind : {tok::kw___attribute, tok::l_paren, tok::l_paren}) emit(kind, name.getLocation());
@@ -223,7 +227,8 @@ std::size_t Dialect::rewriteLaunch(Tokens in) {
     const std::size_t first = i;
     unsigned count = closingAngles(in[i]);
     while (i + 1 < in.size() && closingAngles(in[i + 1]) != 0) count += closingAngles(in[++i]);
-    if (count >= 3 && (close == 0 || is(in, i + 1, tok::l_paren))) std::tie(close, end, angles) = std::tuple(first, i + 1, count);
+    if (count >= 3 && (close == 0 || is(in, i + 1, tok::l_paren)))
+      std::tie(close, end, angles) = std::tuple(first, i + 1, count);
   }
   emit(tok::lesslessless, in.front().getLocation());
   if (close == 0) return start;
@@ -247,7 +252,8 @@ std::size_t Dialect::rewriteLaunch(Tokens in) {
 std::size_t Dialect::rewriteAsm(Tokens in) {
   std::size_t open = 1;
   while (open < in.size() && in[open].isOneOf(tok::kw_volatile, tok::kw_inline, tok::kw_goto)) ++open;
-  const std::size_t end = is(in, open, tok::l_paren) && is(in, open + 1, tok::string_literal) ? afterGroup(in, open) : 0;
+  const std::size_t end =
+      is(in, open, tok::l_paren) && is(in, open + 1, tok::string_literal) ? afterGroup(in, open) : 0;
   if (end == 0) return 0;
   const auto afterStrings = [&](std::size_t i) {
     while (is(in, i, tok::string_literal)) ++i;

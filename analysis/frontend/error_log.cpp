@@ -78,7 +78,7 @@ void readArguments(const Diagnostic& diagnostic, const PrintingPolicy& policy, C
       case DiagnosticsEngine::ak_identifierinfo:
         if (const IdentifierInfo* identifier = diagnostic.getArgIdentifier(i)) setName(identifier->getName());
         break;
-      
+
       case DiagnosticsEngine::ak_declarationname:
         setName(DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(i)).getAsString());
         break;
@@ -146,10 +146,12 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     sema_->LastEmittedCodeSynthesisContextDepth = sema_->CodeSynthesisContexts.size();
     readArguments(diagnostic, sema_->getPrintingPolicy(), logged.error);
   }
-  const Outcome outcome = sema_ != nullptr ? outcomeOf(diagnostic, level, *sema_, job_, logged.error) : Outcome::Reported;
+  const Outcome outcome =
+      sema_ != nullptr ? outcomeOf(diagnostic, level, *sema_, job_, logged.error) : Outcome::Reported;
   takesNotes_ = outcome != Outcome::Accepted;
   if (!takesNotes_) {
-    if (diagnostic.getID() == diag::err_constexpr_local_var_non_literal_type) wronglyInvalid_.push_back(sema_->getCurFunctionDecl(/*AllowLambda=*/true));
+    if (diagnostic.getID() == diag::err_constexpr_local_var_non_literal_type)
+      wronglyInvalid_.push_back(sema_->getCurFunctionDecl(/*AllowLambda=*/true));
     return;
   }
   logged.isMisreading = outcome == Outcome::Misread;
@@ -174,8 +176,9 @@ void ErrorLog::findCause(LoggedError& logged) const {
   if (logged.function == nullptr && sema_->CurContext->isDependentContext()) logged.cause = ErrorCause::RememberedWork;
   bool isBelowDeferred = false;
   for (const Sema::CodeSynthesisContext& frame : llvm::reverse(sema_->CodeSynthesisContexts)) {
-    const auto* function =
-        frame.Kind == Sema::CodeSynthesisContext::TemplateInstantiation ? dyn_cast<FunctionDecl>(frame.Entity) : nullptr;
+    const auto* function = frame.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
+                               ? dyn_cast<FunctionDecl>(frame.Entity)
+                               : nullptr;
     if (function != nullptr) logged.instantiating.push_back(function);
     // A lambda is made anew whenever the body around it is.
     const bool isLocal = frame.Kind == Sema::CodeSynthesisContext::LambdaExpressionSubstitution ||

@@ -15,7 +15,8 @@ enum class ErrorCause : std::uint8_t {
   Preprocessing,
   /// It holds until the text that it points at is parsed again.
   Parsing,
-  /// In the body of a function that is instantiated at the end of the unit. It holds while something uses that function.
+  /// In the body of a function that is instantiated at the end of the unit. It holds while something uses that
+  /// function.
   DeferredInstantiation,
   /// In something that Clang does once and remembers, such as instantiating a class. Only a fresh parse repeats it.
   RememberedWork,
@@ -48,10 +49,10 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
   [[nodiscard]] std::vector<LoggedError>& errors() { return errors_; }
 
- /// The redeclarations that Clang has refused for a missing or added `constexpr`.
+  /// The redeclarations that Clang has refused for a missing or added `constexpr`.
   [[nodiscard]] llvm::ArrayRef<const clang::FunctionDecl*> refusedRedeclarations() const { return refused_; }
 
- /// Takes back Clang's rejection of functions for errors that nvcc does not have, before anything calls them.
+  /// Takes back Clang's rejection of functions for errors that nvcc does not have, before anything calls them.
   void restoreValidity();
 
  private:

@@ -97,7 +97,8 @@ bool followsTypename(SourceLocation location, const SourceManager& sources) {
 /// Whether the text at `location` goes on with `.name` or `->name`, for a member that needs no object.
 bool namesStaticMember(SourceLocation location, QualType object, const Sema& sema) {
   const SourceManager& sources = sema.getSourceManager();
-  const std::optional<Token> access = Lexer::findNextToken(sources.getSpellingLoc(location), sources, sema.getLangOpts());
+  const std::optional<Token> access =
+      Lexer::findNextToken(sources.getSpellingLoc(location), sources, sema.getLangOpts());
   if (!access || !access->isOneOf(tok::period, tok::arrow) || object.isNull()) return false;
   const std::optional<Token> name = Lexer::findNextToken(access->getLocation(), sources, sema.getLangOpts());
   const CXXRecordDecl* record = object->getPointeeCXXRecordDecl();
@@ -111,16 +112,17 @@ bool namesStaticMember(SourceLocation location, QualType object, const Sema& sem
 void enableWarningsOfNvcc(DiagnosticsEngine& engine, const BuildSettings& settings) {
   for (const Entry& entry : verdicts) {
     const auto chosen = settings.warnings.byNumber.find(entry.number);
-    const bool promoted =
-        chosen != settings.warnings.byNumber.end() ? chosen->second == WarningAction::Error : settings.warnings.allAreErrors;
-    if (engine.getDiagnosticIDs()->isWarningOrExtension(entry.id) && (entry.verdict != Verdict::MinorWarning || promoted)) {
+    const bool promoted = chosen != settings.warnings.byNumber.end() ? chosen->second == WarningAction::Error
+                                                                     : settings.warnings.allAreErrors;
+    if (engine.getDiagnosticIDs()->isWarningOrExtension(entry.id) &&
+        (entry.verdict != Verdict::MinorWarning || promoted)) {
       engine.setSeverity(entry.id, diag::Severity::Warning, {});
     }
   }
 }
 
 Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, const Sema& sema, const Job& job,
-                     CompilerError& error) {
+                  CompilerError& error) {
   const SourceManager& sources = sema.getSourceManager();
   const auto reportedIf = [](bool applies) { return applies ? Outcome::Reported : Outcome::Accepted; };
   // nvcc's device pass does not read a template's body until it instantiates it.
@@ -128,7 +130,8 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
   const auto* entry = llvm::find_if(verdicts, [&](const Entry& each) { return each.id == diagnostic.getID(); });
   if (entry == verdicts.end()) {
     // A pragma meant for the host compiler may have turned on one of Clang's warnings.
-    return reportedIf(level >= DiagnosticsEngine::Error && !diagnostic.getDiags()->getDiagnosticIDs()->isWarningOrExtension(diagnostic.getID()));
+    return reportedIf(level >= DiagnosticsEngine::Error &&
+                      !diagnostic.getDiags()->getDiagnosticIDs()->isWarningOrExtension(diagnostic.getID()));
   }
   switch (entry->verdict) {
     case Verdict::ErrorOnceInstantiated:
@@ -159,9 +162,12 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
 }
 
 bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
-  const bool isReadByHostCompiler = !job.pass.isDevice() && (sema.getCurFunctionDecl(/*AllowLambda=*/true) == nullptr || isInHostCode(sema, job));
+  const bool isReadByHostCompiler =
+      !job.pass.isDevice() && (sema.getCurFunctionDecl(/*AllowLambda=*/true) == nullptr || isInHostCode(sema, job));
   // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang stores the arguments as integers
-  const auto variableIn = [&](unsigned argument) { return dyn_cast<VarDecl>(reinterpret_cast<const NamedDecl*>(note.getRawArg(argument))); };
+  const auto variableIn = [&](unsigned argument) {
+    return dyn_cast<VarDecl>(reinterpret_cast<const NamedDecl*>(note.getRawArg(argument)));
+  };
   switch (note.getID()) {
     case diag::note_constexpr_this:
       // A static member may be named through `this`, or through a reference.
@@ -170,8 +176,10 @@ bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
     case diag::note_constexpr_var_init_non_constant:
       return variableIn(0) != nullptr && namesStaticMember(note.getLocation(), variableIn(0)->getType(), sema);
     case diag::note_constexpr_ltor_non_constexpr:
-      return !isReadByHostCompiler && variableIn(0) != nullptr && variableIn(0)->getType().isConstQualified() && variableIn(0)->getType()->isRealFloatingType() &&
-             variableIn(0)->hasInit() && !variableIn(0)->getInit()->isValueDependent() && variableIn(0)->getInit()->isEvaluatable(sema.getASTContext());
+      return !isReadByHostCompiler && variableIn(0) != nullptr && variableIn(0)->getType().isConstQualified() &&
+             variableIn(0)->getType()->isRealFloatingType() && variableIn(0)->hasInit() &&
+             !variableIn(0)->getInit()->isValueDependent() &&
+             variableIn(0)->getInit()->isEvaluatable(sema.getASTContext());
     case diag::note_constexpr_unscoped_enum_out_of_range:
       return true;
     case diag::note_constexpr_invalid_cast:

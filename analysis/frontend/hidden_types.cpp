@@ -39,7 +39,8 @@ class Search {
       return isHost ? std::optional(HiddenType{HostLambda, &tag}) : std::nullopt;
     }
     if (const FunctionDecl* around = enclosingFunction(tag)) {
-      return executionSpace(*around, false).space == Space::Host ? std::optional(HiddenType{Local, &tag}) : std::nullopt;
+      return executionSpace(*around, false).space == Space::Host ? std::optional(HiddenType{Local, &tag})
+                                                                 : std::nullopt;
     }
     if (tag.getDeclContext()->isRecord() && isRestricted(tag.getAccess())) return HiddenType{Private, &tag};
     if (!tag.hasNameForLinkage()) return HiddenType{Unnamed, &tag};

@@ -44,7 +44,8 @@ bool hostIsClang(const BuildSettings& settings) {
 class CompilerIdentity : public PPCallbacks {
  public:
   CompilerIdentity(Preprocessor& preprocessor, const BuildSettings& settings)
-      : preprocessor_(preprocessor), toolkitFolder_(settings.toolkit.found() ? settings.toolkit.includeFolders[0] : "") {
+      : preprocessor_(preprocessor),
+        toolkitFolder_(settings.toolkit.found() ? settings.toolkit.includeFolders[0] : "") {
     for (const auto& entry : preprocessor.getHeaderSearchInfo().getHeaderSearchOpts().UserEntries) {
       const bool isFromCommand = llvm::is_contained(settings.languageFlags, "-isystem" + entry.Path);
       const bool isToolkit = isInside(entry.Path, toolkitFolder_) && toolkitFolder_ != "/usr/include";
@@ -56,7 +57,8 @@ class CompilerIdentity : public PPCallbacks {
                         FileID /*previous*/, SourceLocation location) override {
     const OptionalFileEntryRef entry = preprocessor_.getSourceManager().getFileEntryRefForID(file);
     if (!entry || !preprocessor_.isMacroDefined("__cudals_gcc___GNUC__")) return;
-    const bool wantsClang = llvm::any_of(standardFolders_, [&](StringRef folder) { return isInside(entry->getName(), folder); });
+    const bool wantsClang =
+        llvm::any_of(standardFolders_, [&](StringRef folder) { return isInside(entry->getName(), folder); });
     if (wantsClang == preprocessor_.isMacroDefined("__clang__")) return;
     for (const StringRef name : identityMacros) {
       IdentifierInfo* macro = preprocessor_.getIdentifierInfo(name);
@@ -64,7 +66,8 @@ class CompilerIdentity : public PPCallbacks {
       if (MacroInfo* value = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(source))) {
         preprocessor_.appendDefMacroDirective(macro, value, location);
       } else {
-        preprocessor_.appendMacroDirective(macro, new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location));
+        preprocessor_.appendMacroDirective(
+            macro, new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location));
       }
     }
   }
@@ -116,7 +119,8 @@ std::vector<std::string> nvccMacros(const Job& job) {
                                      "__NV_NO_HOST_COMPILER_CHECK=1"};
   std::vector<std::string> numbers;
   numbers.reserve(settings.architectures.size());
-  for (const Architecture architecture : settings.architectures) numbers.push_back(std::to_string(architecture.number * 10));
+  for (const Architecture architecture : settings.architectures)
+    numbers.push_back(std::to_string(architecture.number * 10));
   numbers.erase(llvm::unique(numbers), numbers.end());
   macros.push_back("__CUDA_ARCH_LIST__=" + llvm::join(numbers, ","));
   if (toolkit.atLeast(12, 8)) macros.emplace_back("__CUDACC_DEVICE_ATOMIC_BUILTINS__=1");

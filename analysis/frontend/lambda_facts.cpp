@@ -39,7 +39,8 @@ class LambdaCheck {
     }
     for (const auto* record = dyn_cast<CXXRecordDecl>(around->getParent()); record != nullptr;
          record = dyn_cast<CXXRecordDecl>(record->getParent())) {
-      add(record->getParent()->isRecord() && isRestricted(record->getAccess()), LambdaInPrivateClass, record->getNameAsString());
+      add(record->getParent()->isRecord() && isRestricted(record->getAccess()), LambdaInPrivateClass,
+          record->getNameAsString());
       if (const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(record)) {
         addHidden(findHiddenType(specialization->getTemplateArgs().asArray()), LambdaInTemplateOfHiddenType);
       }
@@ -64,7 +65,8 @@ class LambdaCheck {
       add(variable.isParameterPack(), LambdaCapturesPack, name);
       add(isHostDevice && variable.isInitCapture(), LambdaHasInitCapture, name);
       const CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
-      add(variable.isInitCapture() && record != nullptr && record->isInStdNamespace() && record->getName() == "initializer_list",
+      add(variable.isInitCapture() && record != nullptr && record->isInStdNamespace() &&
+              record->getName() == "initializer_list",
           LambdaCapturesInitializerList, name);
       addHidden(findHiddenType(variable.getType()), LambdaCapturesHiddenType);
     }
@@ -83,12 +85,15 @@ class LambdaCheck {
       // In a template, a constant may turn out to need no capture.
       if (variable->getType().isConstQualified() && !isa<ParmVarDecl>(variable) && variable->isTemplated()) return;
       add(variable->isParameterPack(), LambdaCapturesPack, variable->getNameAsString());
-      if (inIfConstexpr) constructs_.push_back({LambdaCapturesInIfConstexpr, spotOf(reference->getLocation()), variable->getNameAsString(), spotOf(lambda_.getBody()->getBeginLoc())});
+      if (inIfConstexpr)
+        constructs_.push_back({LambdaCapturesInIfConstexpr, spotOf(reference->getLocation()),
+                               variable->getNameAsString(), spotOf(lambda_.getBody()->getBeginLoc())});
       return;
     }
     const auto* branch = dyn_cast<IfStmt>(statement);
     for (const Stmt* child : statement->children()) {
-      const bool isBranch = branch != nullptr && branch->isConstexpr() && (child == branch->getThen() || child == branch->getElse());
+      const bool isBranch =
+          branch != nullptr && branch->isConstexpr() && (child == branch->getThen() || child == branch->getElse());
       checkFirstUses(child, inIfConstexpr || isBranch);
     }
   }
@@ -99,7 +104,8 @@ class LambdaCheck {
 
   void addHidden(std::optional<HiddenType> hidden, ConstructKind kind) {
     if (!hidden || hidden->why == HiddenType::Why::Unnamed) return;
-    add(true, kind, hidden->why == HiddenType::Why::HostLambda ? "a host lambda" : "'" + hidden->type->getNameAsString() + "'");
+    add(true, kind,
+        hidden->why == HiddenType::Why::HostLambda ? "a host lambda" : "'" + hidden->type->getNameAsString() + "'");
   }
 
   const LambdaExpr& lambda_;

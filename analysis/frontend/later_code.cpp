@@ -26,7 +26,8 @@ StoredDeclsList& directivesBeside(const UsingDirectiveDecl& directive) {
   return (*scope->buildLookup())[directive.getDeclName()];
 }
 
-void addFrom(const DeclContext& scope, SourceLocation first, const SourceManager& sources, std::vector<NamedDecl*>& found) {
+void addFrom(const DeclContext& scope, SourceLocation first, const SourceManager& sources,
+             std::vector<NamedDecl*>& found) {
   const auto precedes = [&](SourceLocation location) {
     return location.isInvalid() || sources.isBeforeInTranslationUnit(location, first);
   };
@@ -39,12 +40,14 @@ void addFrom(const DeclContext& scope, SourceLocation first, const SourceManager
       members.push_back(member);
     }
   }
-  const auto* start = llvm::partition_point(members, [&](const Decl* member) { return precedes(member->getLocation()); });
+  const auto* start =
+      llvm::partition_point(members, [&](const Decl* member) { return precedes(member->getLocation()); });
   // The namespace that holds the place starts before it.
   if (start != members.begin()) --start;
   for (Decl* member : ArrayRef<Decl*>(start, members.end())) {
     if (auto* named = dyn_cast<NamedDecl>(member)) found.push_back(named);
-    if (isa<NamespaceDecl, LinkageSpecDecl, EnumDecl>(member)) addFrom(*cast<DeclContext>(member), first, sources, found);
+    if (isa<NamespaceDecl, LinkageSpecDecl, EnumDecl>(member))
+      addFrom(*cast<DeclContext>(member), first, sources, found);
   }
 }
 
@@ -60,16 +63,19 @@ MacroHistory::MacroHistory(Preprocessor& preprocessor, SourceLocation first) : p
   const SourceManager& sources = preprocessor.getSourceManager();
   const IdentifierInfo* pragmaLog = &diagnosticPragmaLog(preprocessor);
   // A copy, since anything that is loaded from the precompiled prefix adds to the table.
-  for (const IdentifierInfo* name : llvm::to_vector(llvm::make_first_range(preprocessor.macros(/*IncludeExternalMacros=*/false)))) {
+  for (const IdentifierInfo* name :
+       llvm::to_vector(llvm::make_first_range(preprocessor.macros(/*IncludeExternalMacros=*/false)))) {
     if (name == pragmaLog) continue;
     Macro macro{const_cast<IdentifierInfo*>(name)};
     bool changesLater = false;
-    for (MacroDirective* change = preprocessor.getLocalMacroDirectiveHistory(name); change != nullptr; change = change->getPrevious()) {
+    for (MacroDirective* change = preprocessor.getLocalMacroDirectiveHistory(name); change != nullptr;
+         change = change->getPrevious()) {
       const SourceLocation location = change->getLocation();
       const bool isEarlier = location.isInvalid() || sources.isLoadedSourceLocation(location) ||
                              sources.isBeforeInTranslationUnit(location, first);
       auto* definition = dyn_cast<DefMacroDirective>(change);
-      macro.changes.push_back({isEarlier ? SourceLocation() : location, definition != nullptr ? definition->getInfo() : nullptr});
+      macro.changes.push_back(
+          {isEarlier ? SourceLocation() : location, definition != nullptr ? definition->getInfo() : nullptr});
       if (isEarlier) break;
       changesLater = true;
     }
@@ -88,7 +94,8 @@ void MacroHistory::rewindTo(SourceLocation location) {
     if (wanted != nullptr) {
       preprocessor_.appendDefMacroDirective(macro.name, wanted, location);
     } else {
-      preprocessor_.appendMacroDirective(macro.name, new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location));
+      preprocessor_.appendMacroDirective(macro.name,
+                                         new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location));
     }
   }
 }
@@ -99,18 +106,21 @@ std::vector<NamedDecl*> declarationsFrom(ASTContext& context, SourceLocation fir
   return found;
 }
 
-HiddenDeclarations::HiddenDeclarations(ArrayRef<NamedDecl*> declarations, SourceLocation place, const SourceManager& sources) {
+HiddenDeclarations::HiddenDeclarations(ArrayRef<NamedDecl*> declarations, SourceLocation place,
+                                       const SourceManager& sources) {
   const auto isLater = [&](const Decl* declaration) {
     return declaration->getLocation().isValid() && sources.isBeforeInTranslationUnit(place, declaration->getLocation());
   };
-  for (NamedDecl* declaration : ArrayRef(llvm::partition_point(declarations, std::not_fn(isLater)), declarations.end())) {
+  for (NamedDecl* declaration :
+       ArrayRef(llvm::partition_point(declarations, std::not_fn(isLater)), declarations.end())) {
     const Decl* first = declaration->getCanonicalDecl();
     if (auto* directive = dyn_cast<UsingDirectiveDecl>(declaration)) {
       directivesBeside(*directive).remove(directive);
       directives_.push_back(directive);
     } else if (isSpecialization(*declaration)) {
       altered_.insert(declaration->getIdentifier());
-    } else if (const auto* guide = dyn_cast<CXXDeductionGuideDecl>(declaration->getAsFunction() != nullptr ? declaration->getAsFunction() : declaration)) {
+    } else if (const auto* guide = dyn_cast<CXXDeductionGuideDecl>(
+                   declaration->getAsFunction() != nullptr ? declaration->getAsFunction() : declaration)) {
       altered_.insert(guide->getDeducedTemplate()->getIdentifier());
     } else if (first == declaration || isLater(first)) {
       hide(*declaration);
@@ -134,8 +144,9 @@ void HiddenDeclarations::hideRedeclaration(NamedDecl& declaration) {
   } else if (const FunctionDecl* function = declaration.getAsFunction()) {
     // The earlier declaration may have been one that lookup does not find: a friend's, a local one or a built-in.
     const FunctionDecl* first = function->getFirstDecl();
-    alters = !hasDeferredBody(*function) || first->getFriendObjectKind() != Decl::FOK_None || first->isLocalExternDecl() ||
-             first->isImplicit() || llvm::any_of(function->parameters(), [](const ParmVarDecl* parameter) {
+    alters = !hasDeferredBody(*function) || first->getFriendObjectKind() != Decl::FOK_None ||
+             first->isLocalExternDecl() || first->isImplicit() ||
+             llvm::any_of(function->parameters(), [](const ParmVarDecl* parameter) {
                return parameter->hasDefaultArg() && !parameter->hasInheritedDefaultArg();
              });
   } else if (const auto* variable = dyn_cast<VarDecl>(&declaration)) {

@@ -56,7 +56,9 @@ class ClangUnit final : public LiveUnit {
     return change;
   }
 
-  bool isComplete() override { return isComplete_ || (!compilation_->hasPendingInstantiations() && liveOutdated().empty()); }
+  bool isComplete() override {
+    return isComplete_ || (!compilation_->hasPendingInstantiations() && liveOutdated().empty());
+  }
 
   Progress complete(llvm::function_ref<bool()> interrupt) override {
     while (!isComplete()) {
@@ -89,10 +91,12 @@ class ClangUnit final : public LiveUnit {
     program.errors.clear();
     program.misread.clear();
     for (const LoggedError& logged : compilation_->log().errors()) {
-      if (logged.isMisreading && logged.function != nullptr) program.misread.push_back(collector_.idOf(outermostOf(*logged.function)));
+      if (logged.isMisreading && logged.function != nullptr)
+        program.misread.push_back(collector_.idOf(outermostOf(*logged.function)));
     }
     const auto isMisread = [&](const FunctionDecl* function) {
-      return function != nullptr && !program.misread.empty() && program.isMisread(collector_.idOf(outermostOf(*function)));
+      return function != nullptr && !program.misread.empty() &&
+             program.isMisread(collector_.idOf(outermostOf(*function)));
     };
     for (const LoggedError& logged : compilation_->log().errors()) {
       if (logged.isMisreading || isMisread(logged.function) || llvm::any_of(logged.instantiating, isMisread)) continue;
@@ -102,7 +106,8 @@ class ClangUnit final : public LiveUnit {
       const FunctionDecl* outermost = logged.function != nullptr ? &outermostOf(*logged.function) : nullptr;
       if (outermost != nullptr && isLive(outermost)) error.function = error.outermost = collector_.idOf(*outermost);
       if (isUsed) error.function = collector_.idOf(*logged.function);
-      if (logged.cause == ErrorCause::RememberedWork) llvm::append_range(error.instantiations, logged.outerInstantiations);
+      if (logged.cause == ErrorCause::RememberedWork)
+        llvm::append_range(error.instantiations, logged.outerInstantiations);
     }
     return program;
   }
@@ -151,14 +156,17 @@ class ClangUnit final : public LiveUnit {
   void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) override {
     std::vector<PrefixInput> inputs;
     for (const auto& [path, file] : compilation_->map().files()) {
-      if (file.readings != 0 && !file.stamp.empty() && &file != &compilation_->map().unit()) inputs.push_back({path, file.stamp, file.isUsers});
+      if (file.readings != 0 && !file.stamp.empty() && &file != &compilation_->map().unit())
+        inputs.push_back({path, file.stamp, file.isUsers});
     }
     // Clang's errors are not stored, so none may be there that a unit could have to show.
     const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
-    const bool isUsable = llvm::none_of(findings, isError) && llvm::all_of(compilation_->log().errors(), [](const LoggedError& logged) {
-                            return logged.cause == ErrorCause::Parsing && !logged.isMisreading;
-                          });
-    PrefixCache(compilation_->job()).store(prefix, isUsable ? compilation_->precompiled(worthKeeping(findings)) : "", inputs);
+    const bool isUsable =
+        llvm::none_of(findings, isError) && llvm::all_of(compilation_->log().errors(), [](const LoggedError& logged) {
+          return logged.cause == ErrorCause::Parsing && !logged.isMisreading;
+        });
+    PrefixCache(compilation_->job())
+        .store(prefix, isUsable ? compilation_->precompiled(worthKeeping(findings)) : "", inputs);
   }
 
  private:
@@ -193,7 +201,8 @@ class ClangUnit final : public LiveUnit {
     for (const FunctionId id : reach().liveInUserCode()) {
       const FunctionDecl* function = collector_.functionOf(id);
       if (function == nullptr) continue;
-      llvm::copy_if(function->redecls(), std::back_inserter(outdated), [&](const FunctionDecl* each) { return editor_.isOutdated(each); });
+      llvm::copy_if(function->redecls(), std::back_inserter(outdated),
+                    [&](const FunctionDecl* each) { return editor_.isOutdated(each); });
     }
     return outdated;
   }
@@ -202,16 +211,20 @@ class ClangUnit final : public LiveUnit {
   bool hasDoubtfulError(bool isComplete) {
     if (compilation_->sema().getDiagnostics().hasFatalErrorOccurred()) return true;
     const std::vector<LoggedError>& errors = compilation_->log().errors();
-    const auto isUnused = [&](const LoggedError& logged) { return logged.cause == ErrorCause::DeferredInstantiation && !isLive(logged.function); };
+    const auto isUnused = [&](const LoggedError& logged) {
+      return logged.cause == ErrorCause::DeferredInstantiation && !isLive(logged.function);
+    };
     return llvm::any_of(errors, [&](const LoggedError& logged) {
-      if (logged.cause == ErrorCause::RememberedWork || logged.error.kind == CompilerErrorKind::ConflictingExtern) return true;
+      if (logged.cause == ErrorCause::RememberedWork || logged.error.kind == CompilerErrorKind::ConflictingExtern)
+        return true;
       // Faulty code can instantiate a function without showing as a use of it.
       return isComplete && isUnused(logged) && (!logged.isConfirmed || !llvm::all_of(errors, isUnused));
     });
   }
 
   [[nodiscard]] std::size_t allocatedBytes() const {
-    return compilation_->context().getAllocator().getBytesAllocated() + compilation_->sources().getNextLocalOffset() * std::size_t{2};
+    return compilation_->context().getAllocator().getBytesAllocated() +
+           compilation_->sources().getNextLocalOffset() * std::size_t{2};
   }
 
   /// A unit loads from its prefix only what it uses, and these: what is emitted anyway, and what may have findings.
@@ -227,7 +240,8 @@ class ClangUnit final : public LiveUnit {
       const Function& function = program.functions[id];
       const std::optional<Range> place = faulty.empty() ? std::nullopt : inspector_->locate(function.spot);
       const bool usesSomething = !function.calls.empty() || !function.isInitializer;
-      if ((function.isAlwaysEmitted && usesSomething) || (place && faulty.contains(place->file))) kept.insert(&collector_.declarationOf(id));
+      if ((function.isAlwaysEmitted && usesSomething) || (place && faulty.contains(place->file)))
+        kept.insert(&collector_.declarationOf(id));
     }
     for (const VariableId id : program.globals) kept.insert(&collector_.variableOf(id));
     return kept.takeVector();

@@ -60,10 +60,12 @@ void restoreSpecifiers(const FunctionDecl& written, FunctionDecl& target, ArrayR
   ASTContext& context = written.getASTContext();
   const SourceManager& sources = context.getSourceManager();
   const auto upTo = [&](SourceLocation end) {
-    return llvm::partition_point(spaceSpecifiers, [&](const Token& each) { return sources.isBeforeInTranslationUnit(each.getLocation(), end); });
+    return llvm::partition_point(
+        spaceSpecifiers, [&](const Token& each) { return sources.isBeforeInTranslationUnit(each.getLocation(), end); });
   };
   for (const Token& specifier : ArrayRef(upTo(written.getBeginLoc()), upTo(written.getLocation()))) {
-    target.addAttr(AnnotateAttr::CreateImplicit(context, specifier.getIdentifierInfo()->getName(), nullptr, 0, specifier.getLocation()));
+    target.addAttr(AnnotateAttr::CreateImplicit(context, specifier.getIdentifierInfo()->getName(), nullptr, 0,
+                                                specifier.getLocation()));
   }
 }
 
@@ -76,7 +78,8 @@ std::string nvccBuiltins(const Toolkit& toolkit) {
 void passOnSpecifiers(const FunctionDecl& refused, ArrayRef<Token> spaceSpecifiers) {
   for (NamedDecl* found : refused.getDeclContext()->getRedeclContext()->lookup(refused.getDeclName())) {
     FunctionDecl* original = found->getUnderlyingDecl()->getAsFunction();
-    if (original != nullptr && refused.getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(original->getType(), refused.getType())) {
+    if (original != nullptr &&
+        refused.getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(original->getType(), refused.getType())) {
       restoreSpecifiers(refused, *original, spaceSpecifiers);
     }
   }

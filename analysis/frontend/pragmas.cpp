@@ -58,7 +58,8 @@ class DiagnosticPragma : public PragmaHandler {
 
 void addNvccPragmas(Preprocessor& preprocessor, IdentifierInfo& uncheckedMarker) {
   // The preprocessor owns its handlers.
-  for (const StringRef name : uncheckedPragmas) preprocessor.AddPragmaHandler(new UncheckedPragma(name, uncheckedMarker));
+  for (const StringRef name : uncheckedPragmas)
+    preprocessor.AddPragmaHandler(new UncheckedPragma(name, uncheckedMarker));
   for (const StringRef name :
        {"nv_diag_suppress", "nv_diag_warning", "nv_diag_error", "nv_diag_default", "nv_diagnostic"}) {
     preprocessor.AddPragmaHandler(new DiagnosticPragma(name));

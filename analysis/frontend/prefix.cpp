@@ -19,8 +19,6 @@ namespace {
 
 constexpr std::uint64_t cacheLimitBytes = std::uint64_t{2} << 30U;
 
-
-
 }  // namespace
 
 std::uint32_t Prefix::offsetInUnit(std::uint32_t offset) const {
@@ -61,13 +59,16 @@ std::string PrefixCache::entryPath(StringRef prefix) const {
       parts.push_back(compose("{0}={1}", number, static_cast<int>(action)));
     }
   }
-  const auto isLibraryInclude = [](const Directive& each) { return each.name != "include" || each.text.ends_with(">"); };
+  const auto isLibraryInclude = [](const Directive& each) {
+    return each.name != "include" || each.text.ends_with(">");
+  };
   if (!llvm::all_of(directivesOf(prefix.str(), /*leadingOnly=*/true), isLibraryInclude)) {
     parts.push_back(llvm::sys::path::parent_path(settings.unit).str());
   }
   const std::string key = llvm::join(parts, StringRef("\0", 1));
   // LLVM's pruning touches only files whose names start like this.
-  return joinPath(job_.cacheFolder, "llvmcache-" + llvm::toHex(llvm::BLAKE3::hash<16>(llvm::arrayRefFromStringRef(key))));
+  return joinPath(job_.cacheFolder,
+                  "llvmcache-" + llvm::toHex(llvm::BLAKE3::hash<16>(llvm::arrayRefFromStringRef(key))));
 }
 
 std::optional<CachedPrefix> PrefixCache::find(StringRef prefix) const {

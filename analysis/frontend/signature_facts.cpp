@@ -28,13 +28,15 @@ void collectKernelForm(const FunctionDecl& kernel, std::vector<Construct>& const
   add(deduces, KernelDeducesReturn, kernel.getReturnTypeSourceRange());
   add(!deduces && !result->isVoidType() && !result->isDependentType(), KernelReturnsValue);
   add(isa<CXXMethodDecl>(kernel), KernelIsMember);
-  add(kernel.getFriendObjectKind() != Decl::FOK_None && kernel.isThisDeclarationADefinition(), KernelIsFriendDefinition);
+  add(kernel.getFriendObjectKind() != Decl::FOK_None && kernel.isThisDeclarationADefinition(),
+      KernelIsFriendDefinition);
   add(kernel.isOverloadedOperator(), KernelIsOperator);
   add(kernel.isConstexpr(), KernelIsConstexpr, {kernel.getInnerLocStart(), kernel.getLocation()});
   add(kernel.isInlineSpecified() && !kernel.hasAttr<AlwaysInlineAttr>(), KernelIsInline,
       {kernel.getInnerLocStart(), kernel.getLocation()});
   add(kernel.isVariadic(), KernelIsVariadic);
-  add(kernel.getExceptionSpecSourceRange().isValid(), KernelHasExceptionSpecification, kernel.getExceptionSpecSourceRange());
+  add(kernel.getExceptionSpecSourceRange().isValid(), KernelHasExceptionSpecification,
+      kernel.getExceptionSpecSourceRange());
   const Specifiers written = writtenSpecifiers(kernel);
   add(written.global && (written.host || written.device), KernelHasOtherSpace);
   add(findAnnotation(kernel, "launch_bounds") != nullptr && findAnnotation(kernel, "maxnreg") != nullptr,
@@ -44,7 +46,8 @@ void collectKernelForm(const FunctionDecl& kernel, std::vector<Construct>& const
                      [](const NamedDecl* parameter) { return parameter->isTemplateParameterPack(); }),
         KernelPackIsNotLast);
   }
-  if (const AnnotateAttr* cluster = findAnnotation(kernel, "cluster_dims"); cluster != nullptr && !kernel.isDependentContext()) {
+  if (const AnnotateAttr* cluster = findAnnotation(kernel, "cluster_dims");
+      cluster != nullptr && !kernel.isDependentContext()) {
     constructs.push_back({ClusterDimensions, spotOf(cluster->getLocation())});
   }
 }
@@ -64,7 +67,8 @@ void collectParameters(const FunctionDecl& declaration, Function& function) {
     if (findAnnotation(*parameter, "grid_constant") != nullptr) {
       add(!isKernel, GridConstantOutsideKernel);
       add(isKernel && type->isReferenceType(), GridConstantIsReference);
-      add(isKernel && !type->isReferenceType() && !type.isConstQualified() && !type->isDependentType(), GridConstantIsMutable);
+      add(isKernel && !type->isReferenceType() && !type.isConstQualified() && !type->isDependentType(),
+          GridConstantIsMutable);
     }
     if (!isKernel || type->isDependentType()) continue;
     add(type->isRValueReferenceType(), KernelTakesRvalueReference);
@@ -101,7 +105,9 @@ void collectTemplateArguments(const FunctionDecl& kernel, Function& function, Co
   if (!hidden) return;
   constexpr std::array kinds = {KernelArgumentIsHostLambda, KernelArgumentIsLocal, KernelArgumentIsPrivate,
                                 KernelArgumentIsUnnamed};
-  Construct construct{kinds.at(static_cast<std::size_t>(hidden->why)), {}, hidden->type->getNameAsString(),
+  Construct construct{kinds.at(static_cast<std::size_t>(hidden->why)),
+                      {},
+                      hidden->type->getNameAsString(),
                       spotOf(hidden->type->getLocation())};
   if (hidden->why == HiddenType::Why::HostLambda) {
     construct.lambda = collector.idOf(*cast<CXXRecordDecl>(hidden->type)->getLambdaCallOperator());
@@ -137,7 +143,8 @@ void collectSignature(const FunctionDecl& declaration, Function& function, Colle
   if (!function.inUserCode) return;
   collectLaunchBounds(declaration, function);
   if (function.space == Space::Kernel) collectKernelForm(declaration, function.details.constructs);
-  if (declaration.isMain() && function.space != Space::Host) function.details.constructs.push_back({KernelIsMain, function.spot});
+  if (declaration.isMain() && function.space != Space::Host)
+    function.details.constructs.push_back({KernelIsMain, function.spot});
   if (!function.isInstantiation) collectRedeclarations(declaration, function, collector.gccVersion());
   if (const auto* method = dyn_cast<CXXMethodDecl>(&declaration)) {
     for (const CXXMethodDecl* base : method->getCanonicalDecl()->overridden_methods()) {

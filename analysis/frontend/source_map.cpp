@@ -43,7 +43,8 @@ StringRef SourceMap::textOf(const SourceFile& file) const {
 void SourceMap::replace(SourceFile& file, const Replacement& replacement) {
   byId_[replacement.fragment] = &file;
   fragments_.insert(replacement.fragment);
-  const auto place = llvm::partition_point(file.replacements, [&](const Replacement& r) { return r.begin < replacement.begin; });
+  const auto place =
+      llvm::partition_point(file.replacements, [&](const Replacement& r) { return r.begin < replacement.begin; });
   if (place != file.replacements.end() && place->begin == replacement.begin) {
     *place = replacement;
   } else {

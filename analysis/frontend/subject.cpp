@@ -33,11 +33,17 @@ class SubjectFinder : public ConstDynamicRecursiveASTVisitor {
   }
 
   bool VisitValueDecl(const ValueDecl* declaration) override {
-    if (isa<CXXDestructorDecl>(declaration) && !offer(declaration->getLocation().getLocWithOffset(1), declaration, true)) return false;
+    if (isa<CXXDestructorDecl>(declaration) &&
+        !offer(declaration->getLocation().getLocWithOffset(1), declaration, true))
+      return false;
     return offer(declaration->getLocation(), declaration, /*declares=*/true);
   }
-  bool VisitDeclRefExpr(const DeclRefExpr* reference) override { return offer(reference->getLocation(), reference->getDecl()); }
-  bool VisitMemberExpr(const MemberExpr* member) override { return offer(member->getMemberLoc(), member->getMemberDecl()); }
+  bool VisitDeclRefExpr(const DeclRefExpr* reference) override {
+    return offer(reference->getLocation(), reference->getDecl());
+  }
+  bool VisitMemberExpr(const MemberExpr* member) override {
+    return offer(member->getMemberLoc(), member->getMemberDecl());
+  }
   bool VisitCXXTemporaryObjectExpr(const CXXTemporaryObjectExpr* object) override {
     return offer(object->getLocation(), object->getConstructor());
   }
@@ -49,7 +55,8 @@ class SubjectFinder : public ConstDynamicRecursiveASTVisitor {
     return offer(call->getOperatorLoc(), call->getDirectCallee());
   }
   bool VisitOverloadExpr(const OverloadExpr* name) override {
-    return name->getNumDecls() == 0 || offer(name->getNameLoc(), (*name->decls_begin())->getUnderlyingDecl()->getAsFunction());
+    return name->getNumDecls() == 0 ||
+           offer(name->getNameLoc(), (*name->decls_begin())->getUnderlyingDecl()->getAsFunction());
   }
 
   struct Match {
@@ -116,7 +123,8 @@ std::optional<Subject> findSubject(SourceLocation token, Compilation& compilatio
   } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
     subject.isLocal = !variable->hasGlobalStorage() && memorySpace(*variable) == Memory::Host;
     if (!subject.isLocal) subject.variable = collector.idOf(*variable);
-    if (const CXXRecordDecl* closure = variable->getType().getNonReferenceType()->getAsCXXRecordDecl(); closure != nullptr && closure->isLambda()) {
+    if (const CXXRecordDecl* closure = variable->getType().getNonReferenceType()->getAsCXXRecordDecl();
+        closure != nullptr && closure->isLambda()) {
       subject.function = collector.idOf(*closure->getLambdaCallOperator());
     }
   } else {

@@ -19,13 +19,15 @@ namespace {
 
 template <typename Kind, typename Declarations>
 auto only(Declarations&& declarations) {
-  return llvm::map_range(llvm::make_filter_range(declarations, llvm::IsaPred<Kind>), [](const Decl* each) { return cast<Kind>(each); });
+  return llvm::map_range(llvm::make_filter_range(declarations, llvm::IsaPred<Kind>),
+                         [](const Decl* each) { return cast<Kind>(each); });
 }
 
 /// The declaration at namespace scope that a function lies in.
 const Decl& outermost(const Decl& declaration) {
   const Decl* outer = &declaration;
-  while (!outer->getLexicalDeclContext()->getRedeclContext()->isFileContext()) outer = cast<Decl>(outer->getLexicalDeclContext());
+  while (!outer->getLexicalDeclContext()->getRedeclContext()->isFileContext())
+    outer = cast<Decl>(outer->getLexicalDeclContext());
   const TemplateDecl* pattern = outer->getDescribedTemplate();
   return pattern != nullptr ? *pattern : *outer;
 }
@@ -43,7 +45,8 @@ class TreeInspector final : public Inspector {
   }
 
   [[nodiscard]] std::optional<Range> writtenRange(Spot spot) const override {
-    const CharSourceRange range = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(firstOf(spot), lastOf(spot)), sources_, language());
+    const CharSourceRange range =
+        Lexer::makeFileCharRange(CharSourceRange::getTokenRange(firstOf(spot), lastOf(spot)), sources_, language());
     const std::optional<Position> begin = range.isValid() ? map_.positionOf(range.getBegin()) : std::nullopt;
     if (!begin) return std::nullopt;
     const std::uint32_t length = range.getEnd().getRawEncoding() - range.getBegin().getRawEncoding();
@@ -56,7 +59,8 @@ class TreeInspector final : public Inspector {
   }
 
   [[nodiscard]] bool isInOpenFile(Spot spot) const override {
-    const SourceFile* file = spot.isValid() ? map_.fileOf(sources_.getFileID(sources_.getFileLoc(firstOf(spot)))) : nullptr;
+    const SourceFile* file =
+        spot.isValid() ? map_.fileOf(sources_.getFileID(sources_.getFileLoc(firstOf(spot)))) : nullptr;
     return file != nullptr && file->isOpen;
   }
 
@@ -74,9 +78,7 @@ class TreeInspector final : public Inspector {
     return spotOf(include);
   }
 
-  [[nodiscard]] StringRef textOf(const std::string& file) const override {
-    return map_.textOf(map_.file(file));
-  }
+  [[nodiscard]] StringRef textOf(const std::string& file) const override { return map_.textOf(map_.file(file)); }
 
   [[nodiscard]] std::optional<WarningAction> pragmaAction(Spot spot, unsigned warning) const override {
     return spot.isValid() ? pragmaActionAt(compilation_.preprocessor(), firstOf(spot), warning) : std::nullopt;
@@ -84,7 +86,8 @@ class TreeInspector final : public Inspector {
 
   [[nodiscard]] std::string functionName(FunctionId id) const override {
     const DeclaratorDecl& declaration = collector_.declarationOf(id);
-    if (const FunctionDecl* function = collector_.functionOf(id); function != nullptr && isLambdaCallOperator(function)) return "lambda";
+    if (const FunctionDecl* function = collector_.functionOf(id); function != nullptr && isLambdaCallOperator(function))
+      return "lambda";
     return nameOf(declaration);
   }
 
@@ -109,15 +112,19 @@ class TreeInspector final : public Inspector {
     for (const VarDecl* each : variable.redecls()) {
       declarations.push_back(describe(*each));
       // In `int a, b;` a specifier would apply to both.
-      const auto sharesSpecifiers = [&](const Decl* other) { return other != each && isa<VarDecl>(other) && other->getBeginLoc() == each->getBeginLoc(); };
-      if (llvm::any_of(each->getLexicalDeclContext()->noload_decls(), sharesSpecifiers)) declarations.back().specifierPlace.reset();
+      const auto sharesSpecifiers = [&](const Decl* other) {
+        return other != each && isa<VarDecl>(other) && other->getBeginLoc() == each->getBeginLoc();
+      };
+      if (llvm::any_of(each->getLexicalDeclContext()->noload_decls(), sharesSpecifiers))
+        declarations.back().specifierPlace.reset();
     }
     return declarations;
   }
 
   [[nodiscard]] std::optional<Declaration> couldBeConstexpr(Spot name) const override {
     for (const auto* variable : only<VarDecl>(collector_.topLevelDeclarations())) {
-      if (variable->getLocation() == firstOf(name) && variable->isFirstDecl() && variable->hasConstantInitialization()) return describe(*variable);
+      if (variable->getLocation() == firstOf(name) && variable->isFirstDecl() && variable->hasConstantInitialization())
+        return describe(*variable);
     }
     return std::nullopt;
   }
@@ -132,7 +139,8 @@ class TreeInspector final : public Inspector {
     const FunctionDecl* definition = writtenDeclarations(*caller).front()->getDefinition();
     const Decl& around = outermost(definition != nullptr ? *definition : *caller);
     const DeclContext* scope = around.getLexicalDeclContext();
-    for (const NamedDecl* found : scope->getRedeclContext()->lookup(compilation_.preprocessor().getIdentifierInfo(name))) {
+    for (const NamedDecl* found :
+         scope->getRedeclContext()->lookup(compilation_.preprocessor().getIdentifierInfo(name))) {
       const Decl* first = found->getCanonicalDecl();
       const FunctionDecl* function = first->getAsFunction();
       if (function == nullptr || function->getTypeSourceInfo() == nullptr ||
@@ -164,7 +172,8 @@ class TreeInspector final : public Inspector {
       }
     };
     const FunctionDecl* function = collector_.functionOf(user);
-    for (const DeclContext* scope = function != nullptr ? function->getDefinition() : nullptr; scope != nullptr; scope = scope->getParent()) {
+    for (const DeclContext* scope = function != nullptr ? function->getDefinition() : nullptr; scope != nullptr;
+         scope = scope->getParent()) {
       consider(*scope);
       for (const auto* block : only<LinkageSpecDecl>(scope->decls())) consider(*block);
     }
@@ -190,14 +199,17 @@ class TreeInspector final : public Inspector {
     const std::optional<Position> end = map_.positionOf(last);
     if (!begin || !end || begin->file != end->file || end->offset < begin->offset) return std::nullopt;
     const StringRef text = map_.textOf(*end->file).substr(end->offset);
-    const bool isHeaderName = text.starts_with("<") && lineAt(map_.textOf(*end->file), end->offset).ltrim(" \t#").starts_with("include");
-    const std::size_t length = isHeaderName ? std::min(text.find_first_of(">\r\n"), text.size() - 1) + 1 : Lexer::MeasureTokenLength(last, sources_, language());
+    const bool isHeaderName =
+        text.starts_with("<") && lineAt(map_.textOf(*end->file), end->offset).ltrim(" \t#").starts_with("include");
+    const std::size_t length = isHeaderName ? std::min(text.find_first_of(">\r\n"), text.size() - 1) + 1
+                                            : Lexer::MeasureTokenLength(last, sources_, language());
     return Range{begin->file->path, begin->offset, static_cast<std::uint32_t>(end->offset + length)};
   }
 
   /// The empty range before a token, unless that lies in the middle of a macro.
   [[nodiscard]] std::optional<Range> before(SourceLocation token) const {
-    if (token.isMacroID() && !Lexer::isAtStartOfMacroExpansion(token, sources_, language(), &token)) return std::nullopt;
+    if (token.isMacroID() && !Lexer::isAtStartOfMacroExpansion(token, sources_, language(), &token))
+      return std::nullopt;
     const std::optional<Position> position = map_.positionOf(token);
     return position ? std::optional(Range{position->file->path, position->offset, position->offset}) : std::nullopt;
   }
@@ -205,7 +217,8 @@ class TreeInspector final : public Inspector {
   [[nodiscard]] std::optional<Range> afterBrackets(SourceLocation open) const {
     SourceLocation last = open;
     for (int depth = 1; depth > 0;) {
-      const std::optional<Token> next = last.isFileID() ? Lexer::findNextToken(last, sources_, language()) : std::nullopt;
+      const std::optional<Token> next =
+          last.isFileID() ? Lexer::findNextToken(last, sources_, language()) : std::nullopt;
       if (!next || next->is(tok::eof)) return std::nullopt;
       depth += static_cast<int>(next->is(tok::l_square)) - static_cast<int>(next->is(tok::r_square));
       last = next->getLocation();
@@ -227,11 +240,14 @@ class TreeInspector final : public Inspector {
     Declaration result{.name = spotOf(declaration.getLocation())};
     if (declaration.getLocation().isFileID()) {
       result.specifierPlace = before(declaration.getInnerLocStart());
-      const SourceLocation name = declaration.getQualifierLoc() ? declaration.getQualifierLoc().getBeginLoc() : declaration.getLocation();
+      const SourceLocation name =
+          declaration.getQualifierLoc() ? declaration.getQualifierLoc().getBeginLoc() : declaration.getLocation();
       if (!result.specifierPlace) result.specifierPlace = before(name);
     }
     for (const AnnotateAttr* attribute : declaration.specific_attrs<AnnotateAttr>()) {
-      if (!attribute->isInherited()) result.specifiers.push_back({("__" + attribute->getAnnotation() + "__").str(), spotOf(attribute->getLocation())});
+      if (!attribute->isInherited())
+        result.specifiers.push_back(
+            {("__" + attribute->getAnnotation() + "__").str(), spotOf(attribute->getLocation())});
     }
     return result;
   }
@@ -246,9 +262,11 @@ class TreeInspector final : public Inspector {
     };
     std::string name = plain(declaration);
     if (isa<CXXConstructorDecl, CXXDestructorDecl>(declaration)) name = StringRef(name).split('<').first.str();
-    for (const DeclContext* scope = declaration.getDeclContext(); !scope->isFunctionOrMethod() && !scope->isTranslationUnit(); scope = scope->getParent()) {
+    for (const DeclContext* scope = declaration.getDeclContext();
+         !scope->isFunctionOrMethod() && !scope->isTranslationUnit(); scope = scope->getParent()) {
       const auto* named = dyn_cast<NamedDecl>(scope);
-      if (named != nullptr && named->getIdentifier() != nullptr && !scope->isInlineNamespace()) name.insert(0, plain(*named) + "::");
+      if (named != nullptr && named->getIdentifier() != nullptr && !scope->isInlineNamespace())
+        name.insert(0, plain(*named) + "::");
     }
     return name;
   }

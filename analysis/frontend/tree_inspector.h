@@ -18,6 +18,4 @@ std::optional<CallShape> findCall(const clang::Decl& caller, Spot spot, bool dev
 /// What the token that starts at `token` names or declares. The range is left to the caller.
 std::optional<Subject> findSubject(clang::SourceLocation token, Compilation& compilation, Collector& collector);
 
-
-
 }  // namespace cudals

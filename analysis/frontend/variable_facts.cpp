@@ -13,7 +13,8 @@ namespace {
 bool hasEmptyBody(const FunctionDecl& function) {
   const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
   // A body that is yet to be instantiated is judged by its pattern.
-  if (const FunctionDecl* pattern = function.getTemplateInstantiationPattern(); pattern != nullptr && pattern != &function) {
+  if (const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+      pattern != nullptr && pattern != &function) {
     body = dyn_cast_or_null<CompoundStmt>(pattern->getBody());
   }
   return function.isDefaulted() || (body != nullptr && llvm::all_of(body->body(), llvm::IsaPred<NullStmt>));
@@ -31,7 +32,8 @@ bool isEmptyConstructor(const CXXConstructorDecl& constructor) {
 
 Initialization initializationOf(const VarDecl& variable) {
   const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  const CXXDestructorDecl* destructor = record != nullptr && record->hasDefinition() ? record->getDestructor() : nullptr;
+  const CXXDestructorDecl* destructor =
+      record != nullptr && record->hasDefinition() ? record->getDestructor() : nullptr;
   if (destructor != nullptr && !destructor->isTrivial() && !destructor->isConstexpr() && !hasEmptyBody(*destructor)) {
     return Initialization::Dynamic;
   }
@@ -39,13 +41,15 @@ Initialization initializationOf(const VarDecl& variable) {
   const Expr* initializer = variable.getAnyInitializer(owner);
   if (initializer == nullptr) {
     const VarDecl* pattern = variable.getTemplateInstantiationPattern();
-    return pattern != nullptr && pattern->getAnyInitializer() != nullptr ? Initialization::Constant : Initialization::None;
+    return pattern != nullptr && pattern->getAnyInitializer() != nullptr ? Initialization::Constant
+                                                                         : Initialization::None;
   }
   if (initializer->isInstantiationDependent() || initializer->containsErrors() || owner->isConstexpr()) {
     return Initialization::Constant;
   }
   const auto* construction = dyn_cast<CXXConstructExpr>(initializer->IgnoreImplicit());
-  if (construction != nullptr && construction->getNumArgs() == 0 && isEmptyConstructor(*construction->getConstructor())) {
+  if (construction != nullptr && construction->getNumArgs() == 0 &&
+      isEmptyConstructor(*construction->getConstructor())) {
     return Initialization::None;
   }
   ASTContext& context = variable.getASTContext();
@@ -82,9 +86,11 @@ Variable describeVariable(const VarDecl& variable, bool devicePass) {
   facts.storage = storageOf(variable);
   facts.inUserCode = isInUserCode(shown);
   facts.isPattern = shown.isTemplated();
-  facts.initialization = shown.isInvalidDecl() || type->isDependentType() ? Initialization::None : initializationOf(shown);
-  facts.hasWrittenInitializer = shown.hasInit() && (shown.getInitStyle() != VarDecl::CallInit || construction == nullptr ||
-                                                    construction->getParenOrBraceRange().isValid());
+  facts.initialization =
+      shown.isInvalidDecl() || type->isDependentType() ? Initialization::None : initializationOf(shown);
+  facts.hasWrittenInitializer =
+      shown.hasInit() && (shown.getInitStyle() != VarDecl::CallInit || construction == nullptr ||
+                          construction->getParenOrBraceRange().isValid());
   facts.hasConflictingMemory = memories > 1;
   facts.isDefined = definition != nullptr;
   facts.isConst = element.isConstQualified() && !element.isVolatileQualified();

@@ -9,7 +9,9 @@ Space spaceOf(Specifiers written) {
   return written.host ? Space::HostDevice : Space::Device;
 }
 
-std::string said(Specifiers written) { return written.any() ? "as " + spelling(spaceOf(written)).str() : "without an execution space"; }
+std::string said(Specifiers written) {
+  return written.any() ? "as " + spelling(spaceOf(written)).str() : "without an execution space";
+}
 
 unsigned warningFor(Space before, Specifiers now) {
   if (before == Space::Host) return now.host ? warning::hostRedeclaredHostDevice : warning::hostRedeclaredDevice;
@@ -27,14 +29,20 @@ void checkFunction(const Scene& scene, Findings& findings, FunctionId id) {
   });
   if (other == declarations.end()) return;
   Specifiers all;
-  for (const Redeclaration& each : declarations) all = {all.host || each.written.host, all.device || each.written.device, all.global || each.written.global};
+  for (const Redeclaration& each : declarations)
+    all = {all.host || each.written.host, all.device || each.written.device, all.global || each.written.global};
   // The toolkit gives some of the C library's functions their device side in a later declaration.
-  if (!first.inUserCode && llvm::any_of(declarations, [](const Redeclaration& each) { return !each.inUserCode && each.written.device; })) return;
-  const std::string message = compose("'{0}' is declared here {1}, but earlier {2}", scene.name(id), said(other->written), said(first.written));
+  if (!first.inUserCode &&
+      llvm::any_of(declarations, [](const Redeclaration& each) { return !each.inUserCode && each.written.device; }))
+    return;
+  const std::string message =
+      compose("'{0}' is declared here {1}, but earlier {2}", scene.name(id), said(other->written), said(first.written));
   Draft& draft = all.global ? findings.error({other->spot}, message)
-                            : findings.warning(warningFor(before, other->written), {other->spot}, message + "; nvcc makes it __host__ __device__");
+                            : findings.warning(warningFor(before, other->written), {other->spot},
+                                               message + "; nvcc makes it __host__ __device__");
   draft.note(first.spot, "the earlier declaration").fix([id, space = spaceOf(all)](const Scene& scene) {
-    return FixBuilder(scene).setSpace(id, space).offer(compose("Declare it {0} everywhere", spelling(space)), FixSafety::NeedsReview);
+    return FixBuilder(scene).setSpace(id, space).offer(compose("Declare it {0} everywhere", spelling(space)),
+                                                       FixSafety::NeedsReview);
   });
 }
 
@@ -46,9 +54,13 @@ void checkRedefinition(const Scene& scene, Findings& findings, const CompilerErr
     return range ? lineAt(scene.inspector.textOf(range->file), range->begin) : "";
   };
   if (!scene.inspector.isInUserCode(earlier)) {
-    findings.report(error, compose("'{0}' is already defined by a library header; if yours is a fallback for older GPUs, put it under a test of __CUDA_ARCH__", error.name));
+    findings.report(error, compose("'{0}' is already defined by a library header; if yours is a fallback for older "
+                                   "GPUs, put it under a test of __CUDA_ARCH__",
+                                   error.name));
   } else if (lineOf(earlier).contains("__device__") != lineOf(error.spot).contains("__device__")) {
-    findings.report(error, compose("redefinition of '{0}': nvcc does not overload on __host__ and __device__; use #ifdef __CUDA_ARCH__ inside one function", error.name));
+    findings.report(error, compose("redefinition of '{0}': nvcc does not overload on __host__ and __device__; use "
+                                   "#ifdef __CUDA_ARCH__ inside one function",
+                                   error.name));
   }
 }
 
@@ -60,7 +72,9 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "conflicting-declarations",
     .summary = "The declarations of a function disagree on where it runs.",
-    .explanation = "nvcc merges `__host__` and `__device__` into `__host__ __device__` with a warning, and rejects a kernel that is declared once without `__global__`. It does not overload on the execution space either, although Clang does: use `#ifdef __CUDA_ARCH__` inside one function.",
+    .explanation = "nvcc merges `__host__` and `__device__` into `__host__ __device__` with a warning, and rejects a "
+                   "kernel that is declared once without `__global__`. It does not overload on the execution space "
+                   "either, although Clang does: use `#ifdef __CUDA_ARCH__` inside one function.",
     .wrong = R"cu(
 __device__ float force(float stretch);
 float force(float stretch) { return -stretch; }

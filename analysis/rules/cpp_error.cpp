@@ -6,8 +6,10 @@ namespace cudals {
 namespace {
 
 constexpr auto complaints = std::to_array<Complaint>({
-    {ConstructKind::SpecializationInClass, "nvcc with GCC does not allow an explicit specialisation inside its class; move it below the class"},
-    {ConstructKind::StaticAssertFalse, "this assertion fails even if the template is never instantiated; make it depend on a template parameter"},
+    {ConstructKind::SpecializationInClass,
+     "nvcc with GCC does not allow an explicit specialisation inside its class; move it below the class"},
+    {ConstructKind::StaticAssertFalse,
+     "this assertion fails even if the template is never instantiated; make it depend on a template parameter"},
 });
 
 Fixes suggested(const Scene& scene, const std::vector<Suggestion>& suggestions) {
@@ -22,14 +24,16 @@ Fixes suggested(const Scene& scene, const std::vector<Suggestion>& suggestions) 
   const Suggestion& first = suggestions.front();
   const llvm::StringRef text = llvm::StringRef(first.text).trim();
   std::string title = compose("Insert '{0}'", text);
-  if (first.replaces) title = text.empty() ? compose("Remove '{0}'", writtenText(scene, first.spot)) : compose("Change to '{0}'", text);
+  if (first.replaces)
+    title = text.empty() ? compose("Remove '{0}'", writtenText(scene, first.spot)) : compose("Change to '{0}'", text);
   return fix.offer(title, text == "typename" ? FixSafety::KeepsMeaning : FixSafety::NeedsReview);
 }
 
 void check(const Scene& scene, Findings& findings) {
   findings.eachCompilerError([&](const CompilerError& error) {
     Draft& draft = findings.report(error, error.message);
-    if (!error.suggestions.empty()) draft.fix([suggestions = error.suggestions](const Scene& scene) { return suggested(scene, suggestions); });
+    if (!error.suggestions.empty())
+      draft.fix([suggestions = error.suggestions](const Scene& scene) { return suggested(scene, suggestions); });
   });
   scene.eachConstruct([&](FunctionId, const Function&, const Construct& construct) {
     if (const auto message = complaintAbout(construct, complaints)) findings.error({construct.spot}, *message);
@@ -39,7 +43,10 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "cpp-error",
     .summary = "The code is not valid C++ for nvcc.",
-    .explanation = "Clang's front end finds these, adjusted to what nvcc and GCC accept. They reject a missing `typename`, a specialisation inside its class and, before GCC 13, `static_assert(false)` in a template. They only warn of narrowing in braces. Warnings about style, such as an unused variable, show only where the build makes errors of them.",
+    .explanation = "Clang's front end finds these, adjusted to what nvcc and GCC accept. They reject a missing "
+                   "`typename`, a specialisation inside its class and, before GCC 13, `static_assert(false)` in a "
+                   "template. They only warn of narrowing in braces. Warnings about style, such as an unused variable, "
+                   "show only where the build makes errors of them.",
     .wrong = R"cu(
 template <class T> struct Wider { using type = T; };
 template <class T> __device__ T square(T x) {

@@ -11,11 +11,15 @@ void check(const Scene& scene, Findings& findings) {
     const Site site{variable.spot, owner};
     const auto name = [&] { return scene.inspector.variableName(id); };
     if (variable.memory == Memory::Shared && variable.hasWrittenInitializer) {
-      findings.error(site, compose("the __shared__ variable '{0}' cannot have an initialiser; let one thread assign it", name()));
+      findings.error(
+          site, compose("the __shared__ variable '{0}' cannot have an initialiser; let one thread assign it", name()));
     } else if (variable.memory == Memory::Shared && owner && isDynamic) {
-      findings.warning(warning::sharedConstructor, site, compose("the constructor and destructor of the __shared__ variable '{0}' never run", name()));
+      findings.warning(warning::sharedConstructor, site,
+                       compose("the constructor and destructor of the __shared__ variable '{0}' never run", name()));
     } else if (isDynamic) {
-      findings.error(site, compose("'{0}' lives on the device, where no code runs to initialise or destroy it; give it a constant initialiser", name()));
+      findings.error(site, compose("'{0}' lives on the device, where no code runs to initialise or destroy it; give it "
+                                   "a constant initialiser",
+                                   name()));
     }
   });
 }
@@ -23,7 +27,9 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "device-variable-initializer",
     .summary = "A variable on the device needs code to initialise it.",
-    .explanation = "No code runs to set up a `__device__`, `__constant__` or `__managed__` variable, or a static local of a device function, so its initialiser must be a constant and its destructor empty. A `__shared__` variable is never initialised: let one thread assign it, then call `__syncthreads()`.",
+    .explanation = "No code runs to set up a `__device__`, `__constant__` or `__managed__` variable, or a static local "
+                   "of a device function, so its initialiser must be a constant and its destructor empty. A "
+                   "`__shared__` variable is never initialised: let one thread assign it, then call `__syncthreads()`.",
     .wrong = R"cu(
 __constant__ float3 gravity = make_float3(0, -9.81f, 0);
 )cu",

@@ -9,7 +9,9 @@ void check(const Scene& scene, Findings& findings) { checkHostCalls(scene, findi
 const RegisteredRule rule({
     .id = "host-call-in-host-device-code",
     .summary = "A `__host__ __device__` function calls a function that runs only on the host.",
-    .explanation = "nvcc only warns (#20011-D, #20013-D), and then compiles the call as unreachable, so a kernel that gets there may do nothing at all. Give the callee a device side, or put the call under `#ifndef __CUDA_ARCH__`.",
+    .explanation =
+        "nvcc only warns (#20011-D, #20013-D), and then compiles the call as unreachable, so a kernel that gets there "
+        "may do nothing at all. Give the callee a device side, or put the call under `#ifndef __CUDA_ARCH__`.",
     .wrong = R"cu(
 float gain() { return 2; }
 __host__ __device__ float louder(float x) { return x * gain(); }

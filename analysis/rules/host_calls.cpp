@@ -7,7 +7,8 @@
 namespace cudals {
 namespace {
 
-/// A call of a host function. `written` is the call in the caller's text, which may lead to it through implicit members.
+/// A call of a host function. `written` is the call in the caller's text, which may lead to it through implicit
+/// members.
 struct HostCall {
   FunctionId caller;
   Call written;
@@ -48,14 +49,17 @@ std::string messageFor(const Scene& scene, const HostCall& call, bool fromHostDe
   const Function& caller = scene.function(call.caller);
   std::string message = compose("{0} runs only on the host, but ", scene.title(callee));
   const std::string implicitUse = howItIsUsed(call.written.kind);
-  const std::string where = fromHostDevice ? compose("{0}, which is compiled for the device too", scene.title(call.caller))
-                                           : compose("{0}{1}", scene.title(call.caller), caller.space == Space::Kernel ? "" : ", which runs on the device");
+  const std::string where = fromHostDevice
+                                ? compose("{0}, which is compiled for the device too", scene.title(call.caller))
+                                : compose("{0}{1}", scene.title(call.caller),
+                                          caller.space == Space::Kernel ? "" : ", which runs on the device");
   if (call.written.kind == CallKind::Address) {
     message += "its address is taken in " + where;
   } else {
     message += (implicitUse.empty() ? "is called" : implicitUse) + " in " + where;
   }
-  if (const auto equivalent = deviceEquivalent(scene, callee)) message += compose("; the device has '{0}'", *equivalent);
+  if (const auto equivalent = deviceEquivalent(scene, callee))
+    message += compose("; the device has '{0}'", *equivalent);
   if (scene.function(callee).isConstexpr && !scene.function(callee).isLambda) {
     message += " (constexpr does not imply __device__ without --expt-relaxed-constexpr)";
   }
@@ -74,7 +78,8 @@ Fixes fixesFor(const Scene& scene, const HostCall& call) {
 /// Then the launch is at fault, which another rule says.
 bool isPassedToKernel(const Scene& scene, FunctionId lambda) {
   return llvm::any_of(scene.reach.kernels(), [&](FunctionId kernel) {
-    return llvm::any_of(scene.function(kernel).details.constructs, [&](const Construct& each) { return each.lambda == lambda; });
+    return llvm::any_of(scene.function(kernel).details.constructs,
+                        [&](const Construct& each) { return each.lambda == lambda; });
   });
 }
 
@@ -116,12 +121,14 @@ class HostCallCheck {
     const Function& callee = scene_.function(call.actual.callee);
     if (callee.isConstexpr && (call.actual.when.borrowed || call.written.kind == CallKind::Address)) return;
     if (!callee.isConstexpr && call.actual.when.constant) return;
-    if ((fromHostDevice_ && !caller.inUserCode) || (callee.isLambda && isPassedToKernel(scene_, call.actual.callee))) return;
+    if ((fromHostDevice_ && !caller.inUserCode) || (callee.isLambda && isPassedToKernel(scene_, call.actual.callee)))
+      return;
     // nvcc checks calls of constexpr functions as it parses, and all others as it generates code.
     const bool isChecked = !caller.isPattern && (callee.isConstexpr || scene_.reach.isEmitted(call.caller));
     const bool isInitializer = call.actual.when.borrowed && scene_.inspector.isInUserCode(call.actual.spot);
     const Site site{isInitializer ? call.actual.spot : call.written.spot, call.caller};
-    const bool isBeingWritten = scene_.isComplete && !call.written.when.dead && scene_.inspector.isInOpenFile(site.spot);
+    const bool isBeingWritten =
+        scene_.isComplete && !call.written.when.dead && scene_.inspector.isInOpenFile(site.spot);
     if (!isChecked && !isBeingWritten) return;
 
     const std::string message = messageFor(scene_, call, fromHostDevice_);
@@ -134,7 +141,8 @@ class HostCallCheck {
       draft = &findings_.error(site, message);
     }
     if (call.written.callee != call.actual.callee) {
-      draft->note(scene_.function(call.written.callee).spot, compose("the implicit {0} calls it", scene_.title(call.written.callee)));
+      draft->note(scene_.function(call.written.callee).spot,
+                  compose("the implicit {0} calls it", scene_.title(call.written.callee)));
     }
     draft->note(callee.spot, compose("{0} is declared here without __device__", scene_.title(call.actual.callee)));
     draft->fix([call](const Scene& scene) { return fixesFor(scene, call); });

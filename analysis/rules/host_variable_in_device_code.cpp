@@ -12,10 +12,14 @@ Fixes fixesFor(const Scene& scene, const VariableUse& use) {
     const std::optional<Range> range = scene.inspector.writtenRange(use.spot);
     const llvm::StringRef before = range ? scene.inspector.textOf(range->file).take_front(range->begin).rtrim() : "&";
     if (!before.ends_with("(") && !before.ends_with(",")) return {};
-    return FixBuilder(scene).insertBefore(use.spot, "decltype(" + name + "){").insertAfter(use.spot, "}").offer(compose("Pass a copy of '{0}'", name), FixSafety::NeedsReview);
+    return FixBuilder(scene)
+        .insertBefore(use.spot, "decltype(" + name + "){")
+        .insertAfter(use.spot, "}")
+        .offer(compose("Pass a copy of '{0}'", name), FixSafety::NeedsReview);
   }
-  if (variable.storage != Storage::Namespace || !variable.isDefined || variable.initialization == Initialization::Dynamic ||
-      variable.isThreadLocal || variable.isReference || (variable.isInline && variable.isExternallyVisible)) {
+  if (variable.storage != Storage::Namespace || !variable.isDefined ||
+      variable.initialization == Initialization::Dynamic || variable.isThreadLocal || variable.isReference ||
+      (variable.isInline && variable.isExternallyVisible)) {
     return {};
   }
   bool hostUsesIt = false;
@@ -24,7 +28,8 @@ Fixes fixesFor(const Scene& scene, const VariableUse& use) {
   });
   if (hostUsesIt && variable.isConst) return {};
   const llvm::StringRef memory = spelling(hostUsesIt ? Memory::Managed : Memory::Global);
-  return FixBuilder(scene).prependTo(scene.inspector.variableDeclarations(use.variable), memory.str() + " ")
+  return FixBuilder(scene)
+      .prependTo(scene.inspector.variableDeclarations(use.variable), memory.str() + " ")
       .offer(compose("Make '{0}' {1}", name, memory), FixSafety::NeedsReview);
 }
 
@@ -34,30 +39,39 @@ std::string messageFor(const Scene& scene, FunctionId user, const VariableUse& u
   if (variable.isConst && variable.initialization == Initialization::Dynamic) {
     pattern = "'{0}' is initialised at run time on the host, so {1} cannot read it on the device";
   } else if (variable.isConst && variable.initialization == Initialization::Constant) {
-    pattern = use.access == Access::Read ? "the constant array '{0}' lives on the host, so {1} cannot read its elements at run time"
-                                         : "the constant '{0}' has no address on the device, so {1} can read it, but not refer to it";
+    pattern = use.access == Access::Read
+                  ? "the constant array '{0}' lives on the host, so {1} cannot read its elements at run time"
+                  : "the constant '{0}' has no address on the device, so {1} can read it, but not refer to it";
   }
   return compose(pattern, scene.inspector.variableName(use.variable), scene.title(user));
 }
 
 void check(const Scene& scene, Findings& findings) {
-  constexpr std::array warnings = {warning::hostVariableRead, warning::hostVariableWritten, warning::hostVariableAddress};
+  constexpr std::array warnings = {warning::hostVariableRead, warning::hostVariableWritten,
+                                   warning::hostVariableAddress};
   scene.eachVariableUse([&](FunctionId id, const Function& user, const VariableUse& use) {
     if (!isDeviceCode(user) || user.isPattern || !scene.needsHostVariable(use)) return;
     const Variable& variable = scene.variable(use.variable);
     const bool isError = scene.reach.isEmitted(id);
-    if ((user.isInitializer && use.access != Access::Address) || (!isError && (variable.isConst || !scene.isComplete))) return;
+    if ((user.isInitializer && use.access != Access::Address) || (!isError && (variable.isConst || !scene.isComplete)))
+      return;
     const std::string message = messageFor(scene, id, use);
-    Draft& draft = isError ? findings.error({use.spot, id}, message)
-                           : findings.warning(warnings.at(static_cast<std::size_t>(use.access)), {use.spot, id}, message);
-    draft.note(variable.spot, "it is declared here without a memory space").fix([use](const Scene& scene) { return fixesFor(scene, use); });
+    Draft& draft = isError
+                       ? findings.error({use.spot, id}, message)
+                       : findings.warning(warnings.at(static_cast<std::size_t>(use.access)), {use.spot, id}, message);
+    draft.note(variable.spot, "it is declared here without a memory space").fix([use](const Scene& scene) {
+      return fixesFor(scene, use);
+    });
   });
 }
 
 const RegisteredRule rule({
     .id = "host-variable-in-device-code",
     .summary = "Device code uses a variable that lives on the host.",
-    .explanation = "A global or static variable without a memory space has no copy on the device. The value of a constant can be read there, but not its address: that rules out binding it to a reference, and indexing a constant array at run time. Pass the value as an argument, or give the variable a memory space.",
+    .explanation =
+        "A global or static variable without a memory space has no copy on the device. The value of a constant can be "
+        "read there, but not its address: that rules out binding it to a reference, and indexing a constant array at "
+        "run time. Pass the value as an argument, or give the variable a memory space.",
     .wrong = R"cu(
 float gravity = 9.81f;
 __global__ void fall(float* speed) { *speed += gravity; }

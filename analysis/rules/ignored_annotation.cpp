@@ -7,8 +7,12 @@ Fixes removal(FixBuilder& fix) { return fix.offer("Remove the ignored annotation
 
 void reportMisplaced(Findings& findings, const Construct& construct) {
   if (construct.kind != ConstructKind::AnnotationIgnored) return;
-  findings.warning(warning::attributeDoesNotApply, {construct.spot}, compose("{0} does not apply to this kind of declaration, and is ignored", construct.name))
-      .fix([construct](const Scene& scene) { return removal(FixBuilder(scene).removeSpecifier({construct.name, construct.spot})); })
+  findings
+      .warning(warning::attributeDoesNotApply, {construct.spot},
+               compose("{0} does not apply to this kind of declaration, and is ignored", construct.name))
+      .fix([construct](const Scene& scene) {
+        return removal(FixBuilder(scene).removeSpecifier({construct.name, construct.spot}));
+      })
       .needsOpenFile = true;
 }
 
@@ -17,11 +21,15 @@ void check(const Scene& scene, Findings& findings) {
   scene.eachConstruct([&](FunctionId id, const Function&, const Construct& construct) {
     reportMisplaced(findings, construct);
     if (construct.kind == ConstructKind::AnnotationOnDefaulted) {
-      findings.warning(warning::annotationOnDefaulted, {construct.spot},
-                       compose("the annotation on '{0}' is ignored: a member that is defaulted where it is declared runs wherever it is used", scene.name(id)))
+      findings
+          .warning(warning::annotationOnDefaulted, {construct.spot},
+                   compose("the annotation on '{0}' is ignored: a member that is defaulted where it is declared runs "
+                           "wherever it is used",
+                           scene.name(id)))
           .fix([id](const Scene& scene) { return removal(FixBuilder(scene).setSpace(id, Space::Inferred)); });
     } else if (construct.kind == ConstructKind::KernelIsInline) {
-      findings.warning(warning::inlineKernel, {construct.spot}, "'inline' is ignored on a kernel; 'static' lets a header define one");
+      findings.warning(warning::inlineKernel, {construct.spot},
+                       "'inline' is ignored on a kernel; 'static' lets a header define one");
     }
   });
   findings.eachCompilerError([&](const CompilerError& error) {
@@ -38,7 +46,9 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "ignored-annotation",
     .summary = "nvcc ignores an annotation in this place.",
-    .explanation = "A member that is defaulted on its first declaration runs wherever it is used. An annotation on a class does not reach its members. A data member or a parameter has no memory space of its own. `inline` has no effect on a kernel.",
+    .explanation = "A member that is defaulted on its first declaration runs wherever it is used. An annotation on a "
+                   "class does not reach its members. A data member or a parameter has no memory space of its own. "
+                   "`inline` has no effect on a kernel.",
     .wrong = R"cu(
 struct Ray {
   float length;

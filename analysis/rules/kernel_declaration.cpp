@@ -29,7 +29,8 @@ Fixes fixesFor(const Scene& scene, FunctionId id, const Construct& construct) {
     case KernelIsConstexpr:
       return fix.removeWord(construct.related, "constexpr").offer("Remove 'constexpr'", FixSafety::KeepsMeaning);
     case KernelHasExceptionSpecification:
-      return fix.remove(scene.inspector.writtenRange(construct.related)).offer("Remove the exception specification", FixSafety::KeepsMeaning);
+      return fix.remove(scene.inspector.writtenRange(construct.related))
+          .offer("Remove the exception specification", FixSafety::KeepsMeaning);
     case KernelHasOtherSpace:
       return fix.setSpace(id, Space::Kernel).offer("Keep only __global__", FixSafety::NeedsReview);
     default:
@@ -40,7 +41,9 @@ Fixes fixesFor(const Scene& scene, FunctionId id, const Construct& construct) {
 void check(const Scene& scene, Findings& findings) {
   scene.eachConstruct([&](FunctionId id, const Function&, const Construct& construct) {
     if (const auto message = complaintAbout(construct, complaints)) {
-      findings.error({construct.spot, id}, *message).fix([id, construct](const Scene& scene) { return fixesFor(scene, id, construct); });
+      findings.error({construct.spot, id}, *message).fix([id, construct](const Scene& scene) {
+        return fixesFor(scene, id, construct);
+      });
     }
   });
 }
@@ -48,7 +51,9 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "kernel-declaration",
     .summary = "A function cannot be a kernel in this form.",
-    .explanation = "A kernel is a free function that returns `void`. It cannot be a member, an operator, `constexpr`, `noexcept` or variadic, deduce its return type or have a second execution space, and a template's parameter pack must come last.",
+    .explanation = "A kernel is a free function that returns `void`. It cannot be a member, an operator, `constexpr`, "
+                   "`noexcept` or variadic, deduce its return type or have a second execution space, and a template's "
+                   "parameter pack must come last.",
     .wrong = R"cu(
 __global__ float first(const float* p) { return p[0]; }
 )cu",

@@ -5,15 +5,19 @@ namespace {
 
 bool isOnlyLaunched(const Scene& scene, FunctionId function) {
   return llvm::all_of(scene.reach.live(), [&](FunctionId caller) {
-    return llvm::none_of(scene.function(caller).calls, [&](const Call& call) { return call.callee == function && call.runsCallee(); });
+    return llvm::none_of(scene.function(caller).calls,
+                         [&](const Call& call) { return call.callee == function && call.runsCallee(); });
   });
 }
 
 Fixes makeKernel(const Scene& scene, FunctionId id) {
   const Function& function = scene.function(id);
-  const bool suitsDevice = llvm::all_of(function.calls, [&](const Call& call) { return !call.runsCallee() || scene.isCallableOnDevice(call.callee); });
+  const bool suitsDevice = llvm::all_of(
+      function.calls, [&](const Call& call) { return !call.runsCallee() || scene.isCallableOnDevice(call.callee); });
   if (!function.isDefined || !function.couldBeKernel || !suitsDevice || !isOnlyLaunched(scene, id)) return {};
-  return FixBuilder(scene).setSpace(id, Space::Kernel).offer(compose("Make '{0}' __global__", scene.name(id)), FixSafety::NeedsReview);
+  return FixBuilder(scene)
+      .setSpace(id, Space::Kernel)
+      .offer(compose("Make '{0}' __global__", scene.name(id)), FixSafety::NeedsReview);
 }
 
 void check(const Scene& scene, Findings& findings) {
@@ -21,10 +25,14 @@ void check(const Scene& scene, Findings& findings) {
     for (const Call& call : caller.calls) {
       const Function& callee = scene.function(call.callee);
       if (call.runsCallee() && callee.space == Space::Kernel) {
-        findings.error({call.spot, id}, compose("{0} must be launched: write <<<blocks, threads>>> before its arguments", scene.title(call.callee)))
+        findings
+            .error({call.spot, id}, compose("{0} must be launched: write <<<blocks, threads>>> before its arguments",
+                                            scene.title(call.callee)))
             .note(callee.spot, "it is declared __global__ here");
       } else if (call.kind == CallKind::Launch && callee.space != Space::Kernel) {
-        findings.error({call.spot, id}, compose("{0} is not a kernel: only a __global__ function can be launched", scene.title(call.callee)))
+        findings
+            .error({call.spot, id},
+                   compose("{0} is not a kernel: only a __global__ function can be launched", scene.title(call.callee)))
             .note(callee.spot, "it is declared here without __global__")
             .fix([kernel = call.callee](const Scene& scene) { return makeKernel(scene, kernel); });
       }

@@ -29,7 +29,8 @@ void checkRange(const Scene& scene, Findings& findings, FunctionId id) {
   const std::int64_t blocks = limits.launchBounds.size() > 1 ? limits.launchBounds[1] : 1;
   if (blocks > most.blocks || limits.launchBounds[0] > most.threads / std::max<std::int64_t>(blocks, 1)) {
     findings.warning(warning::unnumbered, {limits.launchBoundsSpot, id},
-                     compose("these bounds ask for {0} blocks of {1} threads, but a multiprocessor of {2} holds {3} blocks and {4} threads; ptxas ignores them",
+                     compose("these bounds ask for {0} blocks of {1} threads, but a multiprocessor of {2} holds {3} "
+                             "blocks and {4} threads; ptxas ignores them",
                              blocks, limits.launchBounds[0], scene.target().name(), most.blocks, most.threads));
   }
 }
@@ -39,14 +40,19 @@ void checkConstant(Findings& findings, const CompilerError& error) {
   findings.report(error, "the arguments of this kernel attribute must be constants").fix([error](const Scene& scene) {
     for (const FunctionId id : scene.reach.liveInUserCode()) {
       for (const VariableUse& use : scene.function(id).details.variableUses) {
-        const bool isBlamed = llvm::any_of(error.notes, [&](const SpotNote& note) { return note.spot == scene.variable(use.variable).spot; });
+        const bool isBlamed = llvm::any_of(
+            error.notes, [&](const SpotNote& note) { return note.spot == scene.variable(use.variable).spot; });
         if (isBlamed && use.access != Access::Read) return Fixes();
       }
     }
-    const auto declared = llvm::find_if(error.notes, [](const SpotNote& note) { return note.message == "declared here"; });
-    const std::optional<Declaration> variable = declared != error.notes.end() ? scene.inspector.couldBeConstexpr(declared->spot) : std::nullopt;
+    const auto declared =
+        llvm::find_if(error.notes, [](const SpotNote& note) { return note.message == "declared here"; });
+    const std::optional<Declaration> variable =
+        declared != error.notes.end() ? scene.inspector.couldBeConstexpr(declared->spot) : std::nullopt;
     if (!variable) return Fixes();
-    return FixBuilder(scene).prependTo({*variable}, "constexpr ").offer(compose("Make '{0}' constexpr", writtenText(scene, variable->name)), FixSafety::NeedsReview);
+    return FixBuilder(scene)
+        .prependTo({*variable}, "constexpr ")
+        .offer(compose("Make '{0}' constexpr", writtenText(scene, variable->name)), FixSafety::NeedsReview);
   });
 }
 
@@ -64,7 +70,8 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "launch-bounds",
     .summary = "`__launch_bounds__` is misplaced, not constant, or beyond the hardware.",
-    .explanation = "Its arguments are constants, it belongs on a kernel, and it excludes `__maxnreg__`. ptxas ignores bounds that ask for more threads or blocks than one multiprocessor holds.",
+    .explanation = "Its arguments are constants, it belongs on a kernel, and it excludes `__maxnreg__`. ptxas ignores "
+                   "bounds that ask for more threads or blocks than one multiprocessor holds.",
     .wrong = R"cu(
 int threads = 256;
 __global__ void __launch_bounds__(threads) clear(int* p) { *p = 0; }

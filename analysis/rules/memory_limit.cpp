@@ -14,15 +14,20 @@ void checkShared(const Scene& scene, Findings& findings, FunctionId kernel) {
   for (const FunctionId id : scene.reach.closureOf(kernel)) {
     for (const VariableUse& use : scene.function(id).details.variableUses) {
       const Variable& variable = scene.variable(use.variable);
-      if (variable.memory == Memory::Shared && variable.isDefined && use.access != Access::Write && !use.when.dead) read.insert(use.variable);
+      if (variable.memory == Memory::Shared && variable.isDefined && use.access != Access::Write && !use.when.dead)
+        read.insert(use.variable);
     }
   }
   std::uint64_t bytes = 0;
   for (const VariableId id : read) bytes += scene.variable(id).bytes;
   if (bytes <= sharedLimit) return;
-  Draft& draft = findings.error({scene.function(kernel).spot, kernel},
-                                compose("{0} has {1} bytes of static shared memory, but the limit is {2}; use dynamic shared memory for more", scene.title(kernel), bytes, sharedLimit));
-  for (const VariableId id : read) draft.note(scene.variable(id).spot, compose("'{0}' takes {1} bytes", scene.inspector.variableName(id), scene.variable(id).bytes));
+  Draft& draft = findings.error(
+      {scene.function(kernel).spot, kernel},
+      compose("{0} has {1} bytes of static shared memory, but the limit is {2}; use dynamic shared memory for more",
+              scene.title(kernel), bytes, sharedLimit));
+  for (const VariableId id : read)
+    draft.note(scene.variable(id).spot,
+               compose("'{0}' takes {1} bytes", scene.inspector.variableName(id), scene.variable(id).bytes));
 }
 
 void checkConstant(const Scene& scene, Findings& findings) {
@@ -32,7 +37,8 @@ void checkConstant(const Scene& scene, Findings& findings) {
     if (variable.memory != Memory::Constant || !variable.isDefined || variable.isConst) continue;
     bytes += variable.bytes;
     if (bytes <= constantLimit) continue;
-    findings.error({variable.spot}, compose("with '{0}', this unit has {1} bytes of constant memory, but the limit is {2}; use __device__ for large tables",
+    findings.error({variable.spot}, compose("with '{0}', this unit has {1} bytes of constant memory, but the limit is "
+                                            "{2}; use __device__ for large tables",
                                             scene.inspector.variableName(id), bytes, constantLimit));
     return;
   }
@@ -44,7 +50,9 @@ void check(const Scene& scene, Findings& findings) {
   // Code for one chip alone may use all the shared memory that the chip has.
   if (scene.target().variant != 0) return;
   std::uint64_t declared = 0;
-  scene.eachVariable([&](VariableId, const Variable& variable, std::optional<FunctionId>) { declared += variable.memory == Memory::Shared ? variable.bytes : 0; });
+  scene.eachVariable([&](VariableId, const Variable& variable, std::optional<FunctionId>) {
+    declared += variable.memory == Memory::Shared ? variable.bytes : 0;
+  });
   if (declared <= sharedLimit) return;
   for (const FunctionId kernel : scene.reach.kernels()) checkShared(scene, findings, kernel);
 }
@@ -52,7 +60,9 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "memory-limit",
     .summary = "Static shared memory or constant memory is over its limit.",
-    .explanation = "A kernel and the functions that it calls may declare 48 KB of `__shared__` variables. More has to be dynamic (`extern __shared__`), after `cudaFuncSetAttribute`. The `__constant__` variables of a unit may take 64 KB.",
+    .explanation =
+        "A kernel and the functions that it calls may declare 48 KB of `__shared__` variables. More has to be dynamic "
+        "(`extern __shared__`), after `cudaFuncSetAttribute`. The `__constant__` variables of a unit may take 64 KB.",
     .wrong = R"cu(
 __global__ void stage(float* p) {
   __shared__ float tile[128][128];

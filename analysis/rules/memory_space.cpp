@@ -5,8 +5,10 @@ namespace {
 
 /// `{0}` stands for the specifier.
 const char* faultOf(const Variable& variable) {
-  if (variable.hasConflictingMemory) return "a variable can be in only one of __shared__, __constant__ and __managed__ memory, not {0} and another";
-  if (variable.storage == Storage::StaticMember) return "a static data member cannot be {0}; define the variable outside the class";
+  if (variable.hasConflictingMemory)
+    return "a variable can be in only one of __shared__, __constant__ and __managed__ memory, not {0} and another";
+  if (variable.storage == Storage::StaticMember)
+    return "a static data member cannot be {0}; define the variable outside the class";
   if (variable.isThreadLocal) return "a {0} variable cannot be thread_local";
   if (variable.memory == Memory::Managed && variable.isReference) return "a {0} variable cannot be a reference";
   if (variable.memory == Memory::Managed && variable.isConst) return "a {0} variable cannot be const";
@@ -16,8 +18,10 @@ const char* faultOf(const Variable& variable) {
 const char* faultOfLocal(const Variable& variable, const Function& owner, bool devicePass) {
   if (variable.storage == Storage::ExternLocal || owner.isPattern || owner.space == Space::Inferred) return nullptr;
   if (!devicePass && owner.space == Space::Host) return "a host function cannot have a {0} variable";
-  if (!devicePass && owner.space == Space::HostDevice) return "a __host__ __device__ function can have a {0} variable only under #ifdef __CUDA_ARCH__";
-  if (devicePass && !runsOnHost(owner.space) && variable.storage == Storage::Automatic && variable.memory != Memory::Shared) {
+  if (!devicePass && owner.space == Space::HostDevice)
+    return "a __host__ __device__ function can have a {0} variable only under #ifdef __CUDA_ARCH__";
+  if (devicePass && !runsOnHost(owner.space) && variable.storage == Storage::Automatic &&
+      variable.memory != Memory::Shared) {
     return "a local {0} variable must be static";
   }
   return nullptr;
@@ -30,14 +34,21 @@ void check(const Scene& scene, Findings& findings) {
     if (fault == nullptr && owner) fault = faultOfLocal(variable, scene.function(*owner), scene.job.pass.isDevice());
     if (fault == nullptr) return;
     const bool needsStatic = llvm::StringRef(fault).ends_with("static");
-    findings.error({variable.spot, owner}, compose(fault, spelling(variable.memory))).fix([id, needsStatic](const Scene& scene) {
-      return needsStatic ? FixBuilder(scene).prependTo(scene.inspector.variableDeclarations(id), "static ").offer("Make it static", FixSafety::NeedsReview) : Fixes();
-    });
+    findings.error({variable.spot, owner}, compose(fault, spelling(variable.memory)))
+        .fix([id, needsStatic](const Scene& scene) {
+          return needsStatic ? FixBuilder(scene)
+                                   .prependTo(scene.inspector.variableDeclarations(id), "static ")
+                                   .offer("Make it static", FixSafety::NeedsReview)
+                             : Fixes();
+        });
   });
   findings.eachCompilerError([&](const CompilerError& error) {
-    const std::optional<Range> range = error.kind == CompilerErrorKind::ConflictingExtern ? scene.inspector.locate(error.spot) : std::nullopt;
+    const std::optional<Range> range =
+        error.kind == CompilerErrorKind::ConflictingExtern ? scene.inspector.locate(error.spot) : std::nullopt;
     if (range && lineAt(scene.inspector.textOf(range->file), range->begin).contains("__shared__")) {
-      findings.report(error, compose("all extern __shared__ arrays named '{0}' are one variable, but their types differ; declare it as unsigned char and cast it", error.name));
+      findings.report(error, compose("all extern __shared__ arrays named '{0}' are one variable, but their types "
+                                     "differ; declare it as unsigned char and cast it",
+                                     error.name));
     }
   });
 }
@@ -45,7 +56,10 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "memory-space",
     .summary = "A variable cannot have this memory space here.",
-    .explanation = "Locals with a memory space belong in device functions, where all but `__shared__` ones must be `static`. A static data member cannot have one. A `__managed__` variable cannot be `const` or a reference. All `extern __shared__` arrays of one name are one variable, so they need one type: declare it as `unsigned char` and cast it.",
+    .explanation = "Locals with a memory space belong in device functions, where all but `__shared__` ones must be "
+                   "`static`. A static data member cannot have one. A `__managed__` variable cannot be `const` or a "
+                   "reference. All `extern __shared__` arrays of one name are one variable, so they need one type: "
+                   "declare it as `unsigned char` and cast it.",
     .wrong = R"cu(
 __global__ void sharpen(float* p) {
   __constant__ float taps[3] = {-1, 3, -1};

@@ -5,14 +5,18 @@ namespace {
 
 void checkUndefined(const Scene& scene, Findings& findings, FunctionId caller, const Call& call) {
   const Function& callee = scene.function(call.callee);
-  if (!call.runsCallee() || call.when.dead || call.when.constant || call.isVirtual || callee.isDefined || !isDeviceCode(callee) ||
-      callee.space == Space::Kernel || callee.reason == SpaceReason::Builtin) {
+  if (!call.runsCallee() || call.when.dead || call.when.constant || call.isVirtual || callee.isDefined ||
+      !isDeviceCode(callee) || callee.space == Space::Kernel || callee.reason == SpaceReason::Builtin) {
     return;
   }
   const std::string name = scene.name(call.callee);
   // Reserved names are the compiler's own: it knows them without a definition.
   if (callee.inUserCode && !name.starts_with("__")) {
-    findings.error({call.spot, caller}, compose("'{0}' is not defined in this unit, and device code can call into other units only with -rdc=true", name))
+    findings
+        .error(
+            {call.spot, caller},
+            compose("'{0}' is not defined in this unit, and device code can call into other units only with -rdc=true",
+                    name))
         .note(callee.spot, "it is only declared, here");
   } else if (name.starts_with("__cudaCDP")) {
     findings.error({call.spot, caller}, "device code can call this part of the CUDA runtime only with -rdc=true");
@@ -24,8 +28,11 @@ void check(const Scene& scene, Findings& findings) {
   if (settings.relocatable || !settings.described) return;
   scene.eachFunction([&](FunctionId id, const Function& caller) {
     for (const Call& call : caller.calls) {
-      if (call.kind == CallKind::Launch && isDeviceCode(caller) && !caller.isPattern && scene.function(call.callee).space == Space::Kernel) {
-        findings.error({call.spot, id}, compose("{0} is compiled for the device, where launching a kernel needs -rdc=true", scene.title(id)));
+      if (call.kind == CallKind::Launch && isDeviceCode(caller) && !caller.isPattern &&
+          scene.function(call.callee).space == Space::Kernel) {
+        findings.error(
+            {call.spot, id},
+            compose("{0} is compiled for the device, where launching a kernel needs -rdc=true", scene.title(id)));
       }
     }
   });
@@ -38,11 +45,16 @@ void check(const Scene& scene, Findings& findings) {
     if (variable.memory == Memory::Shared || variable.storage != Storage::Namespace || variable.isPattern) continue;
     const std::string name = scene.inspector.variableName(id);
     if (!variable.isDefined) {
-      findings.warning(warning::externTreatedAsStatic, {variable.spot}, compose("without -rdc=true, the extern '{0}' becomes a private copy in this unit", name));
+      findings.warning(warning::externTreatedAsStatic, {variable.spot},
+                       compose("without -rdc=true, the extern '{0}' becomes a private copy in this unit", name));
     } else if (variable.isInline && variable.isExternallyVisible) {
-      findings.error({variable.spot}, compose("the inline {0} variable '{1}' must be static, or the build needs -rdc=true", spelling(variable.memory), name))
+      findings
+          .error({variable.spot}, compose("the inline {0} variable '{1}' must be static, or the build needs -rdc=true",
+                                          spelling(variable.memory), name))
           .fix([id](const Scene& scene) {
-            return FixBuilder(scene).prependTo(scene.inspector.variableDeclarations(id), "static ").offer("Make it static, with a copy in each unit", FixSafety::NeedsReview);
+            return FixBuilder(scene)
+                .prependTo(scene.inspector.variableDeclarations(id), "static ")
+                .offer("Make it static, with a copy in each unit", FixSafety::NeedsReview);
           });
     }
   }
@@ -51,7 +63,10 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "needs-relocatable-code",
     .summary = "Device code does something that needs `-rdc=true`.",
-    .explanation = "Without relocatable device code, each unit's device code is complete in itself. It cannot launch kernels, use most of the runtime API, or call a function that is defined in another unit, and an `extern` variable becomes a private copy. Define the function in a header, or build with `-rdc=true` (in CMake, `CUDA_SEPARABLE_COMPILATION`).",
+    .explanation = "Without relocatable device code, each unit's device code is complete in itself. It cannot launch "
+                   "kernels, use most of the runtime API, or call a function that is defined in another unit, and an "
+                   "`extern` variable becomes a private copy. Define the function in a header, or build with "
+                   "`-rdc=true` (in CMake, `CUDA_SEPARABLE_COMPILATION`).",
     .wrong = R"cu(
 __device__ float scale(float x);
 __global__ void apply(float* p) { *p = scale(*p); }

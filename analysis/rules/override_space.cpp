@@ -9,11 +9,15 @@ void check(const Scene& scene, Findings& findings) {
       const Space wanted = scene.function(base).space;
       if (wanted == function.space || wanted == Space::Inferred || function.space == Space::Inferred) continue;
       const std::vector<Redeclaration>& declarations = function.details.redeclarations;
-      findings.error({declarations.empty() ? function.spot : declarations.front().spot, id},
-                     compose("'{0}' is {1}, but overrides '{2}', which is {3}", scene.name(id), spelling(function.space), scene.name(base), spelling(wanted)))
+      findings
+          .error({declarations.empty() ? function.spot : declarations.front().spot, id},
+                 compose("'{0}' is {1}, but overrides '{2}', which is {3}", scene.name(id), spelling(function.space),
+                         scene.name(base), spelling(wanted)))
           .note(scene.function(base).spot, "the overridden function")
           .fix([id, wanted](const Scene& scene) {
-            return FixBuilder(scene).setSpace(id, wanted).offer(compose("Make '{0}' {1}", scene.name(id), spelling(wanted)), FixSafety::NeedsReview);
+            return FixBuilder(scene)
+                .setSpace(id, wanted)
+                .offer(compose("Make '{0}' {1}", scene.name(id), spelling(wanted)), FixSafety::NeedsReview);
           });
     }
   });

@@ -45,10 +45,13 @@ void Findings::eachCompilerError(llvm::function_ref<void(const CompilerError&)> 
 
 Draft& Findings::report(const CompilerError& error, std::string message) {
   reported_.insert(&error);
-  Draft& draft = add(error.warningNumber ? Severity::Warning : Severity::Error, {error.spot, error.function}, std::move(message));
-  const bool isInUnusedTemplate = error.outermost && scene_.function(*error.outermost).isPattern && !scene_.reach.isInstantiated(*error.outermost);
+  Draft& draft =
+      add(error.warningNumber ? Severity::Warning : Severity::Error, {error.spot, error.function}, std::move(message));
+  const bool isInUnusedTemplate =
+      error.outermost && scene_.function(*error.outermost).isPattern && !scene_.reach.isInstantiated(*error.outermost);
   // Other people's templates are known to pass nvcc, which checks less in them than Clang does.
-  if (isInUnusedTemplate && !error.warningNumber && (error.waitsForInstantiation || !scene_.isInWorkspace(error.spot))) {
+  if (isInUnusedTemplate && !error.warningNumber &&
+      (error.waitsForInstantiation || !scene_.isInWorkspace(error.spot))) {
     draft.severity = Severity::Information;
   }
   draft.needsOpenFile = true;

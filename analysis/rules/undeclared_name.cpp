@@ -14,18 +14,24 @@ Fixes declareAbove(const Scene& scene, const LaterFunction& later, const std::st
     if (!above.starts_with("//") || above.begin() == text.begin()) break;
     place.begin = place.end = start = above.begin() - text.begin();
   }
-  return FixBuilder(scene).replace(place, scene.inspector.textIn(later.head).str() + ";" + newline + newline)
+  return FixBuilder(scene)
+      .replace(place, scene.inspector.textIn(later.head).str() + ";" + newline + newline)
       .offer(compose("Declare '{0}' above its use", name), FixSafety::KeepsMeaning);
 }
 
 Fixes otherFixes(const Scene& scene, const CompilerError& error) {
-  if (const auto header = libraryHeaderFor(scene.settings().toolkit, error.types.empty() ? "" : error.types.front(), error.name)) {
-    return FixBuilder(scene).include(error.spot, *header).offer(compose("Include <{0}>", *header), FixSafety::KeepsMeaning);
+  if (const auto header =
+          libraryHeaderFor(scene.settings().toolkit, error.types.empty() ? "" : error.types.front(), error.name)) {
+    return FixBuilder(scene)
+        .include(error.spot, *header)
+        .offer(compose("Include <{0}>", *header), FixSafety::KeepsMeaning);
   }
   if (!error.function || error.kind != CompilerErrorKind::UndeclaredName) return {};
   const std::vector<std::string> names = scene.inspector.similarNames(error.name, *error.function);
   if (names.empty()) return {};
-  return FixBuilder(scene).replace(error.spot, names.front()).offer(compose("Change to '{0}'", names.front()), FixSafety::NeedsReview);
+  return FixBuilder(scene)
+      .replace(error.spot, names.front())
+      .offer(compose("Change to '{0}'", names.front()), FixSafety::NeedsReview);
 }
 
 void check(const Scene& scene, Findings& findings) {
@@ -45,7 +51,8 @@ void check(const Scene& scene, Findings& findings) {
 const RegisteredRule rule({
     .id = "undeclared-name",
     .summary = "A name is used that has not been declared.",
-    .explanation = "A function must be declared above its first use, and each Thrust algorithm has a header of its own.",
+    .explanation =
+        "A function must be declared above its first use, and each Thrust algorithm has a header of its own.",
     .wrong = R"cu(
 __global__ void apply(float* p) { *p = halve(*p); }
 __device__ float halve(float x) { return x / 2; }

@@ -15,10 +15,12 @@ std::optional<Severity> severityOf(const Scene& scene, const Draft& draft) {
   if (draft.severity != Severity::Warning) return draft.severity;
   const WarningSettings& warnings = scene.settings().warnings;
   // nvcc keeps quiet about system headers.
-  if (warnings.allOff || (draft.site.spot.isValid() && !scene.inspector.isInUserCode(draft.site.spot))) return std::nullopt;
+  if (warnings.allOff || (draft.site.spot.isValid() && !scene.inspector.isInUserCode(draft.site.spot)))
+    return std::nullopt;
   if (!draft.warningNumber) return Severity::Warning;
   std::optional<WarningAction> action = scene.inspector.pragmaAction(draft.site.spot, *draft.warningNumber);
-  if (const auto flagged = warnings.byNumber.find(*draft.warningNumber); !action && flagged != warnings.byNumber.end()) {
+  if (const auto flagged = warnings.byNumber.find(*draft.warningNumber);
+      !action && flagged != warnings.byNumber.end()) {
     action = flagged->second;
   }
   if (action == WarningAction::Suppress) return std::nullopt;
@@ -42,7 +44,8 @@ bool involvesMisreadCode(const Scene& scene, const Draft& draft) {
   if (scene.program.misread.empty() || !draft.site.within) return false;
   // A template's callees may be those of a branch that Clang has failed to discard.
   const auto misleads = [&](const Step& step) {
-    return scene.program.isMisread(step.caller) && (step.call->kind == CallKind::Definition || scene.function(step.caller).isInstantiation);
+    return scene.program.isMisread(step.caller) &&
+           (step.call->kind == CallKind::Definition || scene.function(step.caller).isInstantiation);
   };
   return scene.program.isMisread(*draft.site.within) || llvm::any_of(scene.reach.pathTo(*draft.site.within), misleads);
 }
@@ -87,7 +90,9 @@ class Placement {
     for (const SpotNote& note : draft_.notes) addNote(note.spot, note.message);
     // A long way through a library says little: beyond the first steps, only the user's own are shown.
     std::size_t steps = 0;
-    const auto isWorthShowing = [&](Spot spot) { return ++steps <= 3 || (inspector_.isInUserCode(spot) && (steps <= mostSteps || inspector_.isInOpenFile(spot))); };
+    const auto isWorthShowing = [&](Spot spot) {
+      return ++steps <= 3 || (inspector_.isInUserCode(spot) && (steps <= mostSteps || inspector_.isInOpenFile(spot)));
+    };
     for (const SpotNote& each : draft_.instantiations) {
       if (isWorthShowing(each.spot)) addNote(each.spot, each.message);
     }
@@ -118,7 +123,8 @@ class Placement {
   [[nodiscard]] Range wholeLine(const std::string& file, std::uint32_t offset) const {
     const StringRef text = inspector_.textOf(file);
     const StringRef line = lineAt(text, offset);
-    return {file, static_cast<std::uint32_t>(line.begin() - text.begin()), static_cast<std::uint32_t>(line.end() - text.begin())};
+    return {file, static_cast<std::uint32_t>(line.begin() - text.begin()),
+            static_cast<std::uint32_t>(line.end() - text.begin())};
   }
 
   const Scene& scene_;
@@ -142,13 +148,16 @@ std::vector<PlacedFinding> verdictOn(const Scene& scene) {
   std::deque<Draft> drafts = Findings(scene).take();
   for (Draft& draft : drafts) {
     const std::optional<Severity> severity = severityOf(scene, draft);
-    if (!severity || involvesMisreadCode(scene, draft) || (draft.needsOpenFile && severity != Severity::Error && !scene.inspector.isInOpenFile(draft.site.spot))) continue;
+    if (!severity || involvesMisreadCode(scene, draft) ||
+        (draft.needsOpenFile && severity != Severity::Error && !scene.inspector.isInOpenFile(draft.site.spot)))
+      continue;
     const auto [known, isNew] = best.try_emplace({Placement(scene, draft).range(), draft.rule->id}, *severity, &draft);
     const auto rank = [&](const Best& each) {
       const auto within = each.draft->site.within;
       return std::pair(each.severity, within ? scene.reach.orderOf(*within) : 0);
     };
-    if (const Best candidate{*severity, &draft}; !isNew && rank(candidate) < rank(known->second)) known->second = candidate;
+    if (const Best candidate{*severity, &draft}; !isNew && rank(candidate) < rank(known->second))
+      known->second = candidate;
   }
   std::vector<PlacedFinding> placed;
   for (auto& [key, chosen] : best) {

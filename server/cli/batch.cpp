@@ -16,15 +16,21 @@ namespace {
 
 class Batch {
  public:
-  Batch(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders, unsigned jobs, bool wantsFixes)
-      : targets_(targets), jobs_(jobs), wantsFixes_(wantsFixes), setup_{loop_, workspaceFolders, defaultCacheFolder()} {}
+  Batch(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders, unsigned jobs,
+        bool wantsFixes)
+      : targets_(targets),
+        jobs_(jobs),
+        wantsFixes_(wantsFixes),
+        setup_{loop_, workspaceFolders, defaultCacheFolder()} {}
 
   BatchResult run() {
     fill();
     loop_.run();
     showProgress("");
     // A header's finding comes from each unit that includes it. The gravest stays.
-    std::ranges::stable_sort(found_, {}, [](const Found& each) { return std::tie(each.finding.range, each.finding.rule, each.finding.severity, each.target); });
+    std::ranges::stable_sort(found_, {}, [](const Found& each) {
+      return std::tie(each.finding.range, each.finding.rule, each.finding.severity, each.target);
+    });
     for (Found& each : found_) {
       const Finding* last = result_.findings.empty() ? nullptr : &result_.findings.back();
       if (last != nullptr && last->range == each.finding.range && last->rule == each.finding.rule) continue;
@@ -106,7 +112,8 @@ class Batch {
 
 }  // namespace
 
-BatchResult checkAll(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders, unsigned jobs, bool wantsFixes) {
+BatchResult checkAll(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders,
+                     unsigned jobs, bool wantsFixes) {
   return Batch(targets, workspaceFolders, jobs, wantsFixes).run();
 }
 

@@ -24,6 +24,7 @@ struct BatchResult {
 };
 
 /// Checks the units in worker processes, about `jobs` at a time.
-BatchResult checkAll(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders, unsigned jobs, bool wantsFixes);
+BatchResult checkAll(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders,
+                     unsigned jobs, bool wantsFixes);
 
 }  // namespace cudals

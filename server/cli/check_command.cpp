@@ -24,7 +24,8 @@ constexpr unsigned mostFixRounds = 8;
 
 class Check {
  public:
-  explicit Check(const CheckOptions& options) : options_(options), paths_(pathsOf(options)), project_(projectOptions()) {}
+  explicit Check(const CheckOptions& options)
+      : options_(options), paths_(pathsOf(options)), project_(projectOptions()) {}
 
   ExitCode run() {
     for (const std::string& path : paths_) addPath(path);
@@ -45,8 +46,12 @@ class Check {
     for (const std::string& file : fixed_) llvm::errs() << "fixed " << displayed(file) << '\n';
     printFindings(result.findings, options_.format, llvm::outs());
 
-    if (hasFailed_ || llvm::any_of(result.findings, [](const Finding& finding) { return finding.rule == notCheckedId; })) return ExitCode::CouldNotCheck;
-    return llvm::any_of(result.findings, [](const Finding& finding) { return finding.severity == Severity::Error; }) ? ExitCode::Errors : ExitCode::Clean;
+    if (hasFailed_ ||
+        llvm::any_of(result.findings, [](const Finding& finding) { return finding.rule == notCheckedId; }))
+      return ExitCode::CouldNotCheck;
+    return llvm::any_of(result.findings, [](const Finding& finding) { return finding.severity == Severity::Error; })
+               ? ExitCode::Errors
+               : ExitCode::Clean;
   }
 
  private:
@@ -64,7 +69,8 @@ class Check {
     const std::string current = realPath(".");
     for (const std::string& path : paths_) {
       const std::string own = fs::is_directory(path) ? path : llvm::sys::path::parent_path(path).str();
-      const std::string& folder = isInside(path, current) && llvm::sys::path::has_relative_path(current) ? current : own;
+      const std::string& folder =
+          isInside(path, current) && llvm::sys::path::has_relative_path(current) ? current : own;
       if (!llvm::is_contained(project.folders, folder)) project.folders.push_back(folder);
     }
     return project;
@@ -108,13 +114,16 @@ class Check {
       if (texts.contains(file)) continue;
       std::optional<std::string> text = readFile(file);
       fs::file_status status;
-      if (!text || fs::status(file, status) || !fs::can_write(file)) return fail(compose("{0} cannot be written, so nothing more is fixed", displayed(file)));
+      if (!text || fs::status(file, status) || !fs::can_write(file))
+        return fail(compose("{0} cannot be written, so nothing more is fixed", displayed(file)));
       const auto modified = status.getLastModificationTime();
-      if (modified > checkedAt && modified <= std::chrono::system_clock::now()) return fail(compose("{0} changed during the check, so nothing more is fixed", displayed(file)));
+      if (modified > checkedAt && modified <= std::chrono::system_clock::now())
+        return fail(compose("{0} changed during the check, so nothing more is fixed", displayed(file)));
       texts[file] = applyEdits(file, std::move(*text), edits);
     }
     for (const auto& [file, text] : texts) {
-      if (llvm::Error failure = replaceFile(file, text)) return fail(compose("{0}: {1}", displayed(file), llvm::toString(std::move(failure))));
+      if (llvm::Error failure = replaceFile(file, text))
+        return fail(compose("{0}: {1}", displayed(file), llvm::toString(std::move(failure))));
       fixed_.insert(file);
     }
     return !texts.empty();

@@ -31,7 +31,8 @@ class Printer {
   void text(llvm::ArrayRef<Finding> findings) {
     constexpr std::array kinds = {llvm::SourceMgr::DK_Error, llvm::SourceMgr::DK_Warning, llvm::SourceMgr::DK_Remark};
     for (const Finding& finding : findings) {
-      excerpt(finding.range, kinds.at(static_cast<std::size_t>(finding.severity)), compose("{0} [{1}]", finding.message, finding.rule));
+      excerpt(finding.range, kinds.at(static_cast<std::size_t>(finding.severity)),
+              compose("{0} [{1}]", finding.message, finding.rule));
       for (const Note& note : finding.notes) excerpt(note.range, llvm::SourceMgr::DK_Note, note.message);
     }
   }
@@ -47,7 +48,9 @@ class Printer {
     Json list = Json::array();
     for (const Finding& finding : findings) {
       Json& each = list.emplace_back(entry(finding.range, finding.message));
-      each.update({{"severity", severities.at(static_cast<std::size_t>(finding.severity))}, {"rule", finding.rule}, {"notes", Json::array()}});
+      each.update({{"severity", severities.at(static_cast<std::size_t>(finding.severity))},
+                   {"rule", finding.rule},
+                   {"notes", Json::array()}});
       for (const Note& note : finding.notes) each["notes"].push_back(entry(note.range, note.message));
     }
     print(list);
@@ -57,19 +60,27 @@ class Printer {
     constexpr std::array levels = {"error", "warning", "note"};
     Json rules = Json::array();
     for (const Rule& rule : allRules()) {
-      rules.push_back({{"id", rule.id}, {"shortDescription", sarifText(rule.summary)}, {"fullDescription", sarifText(rule.explanation)}});
+      rules.push_back({{"id", rule.id},
+                       {"shortDescription", sarifText(rule.summary)},
+                       {"fullDescription", sarifText(rule.explanation)}});
     }
     Json results = Json::array();
     for (const Finding& finding : findings) {
       Json related = Json::array();
       for (const Note& note : finding.notes) {
-        related.push_back({{"id", related.size()}, {"physicalLocation", sarifPlace(note.range)}, {"message", sarifText(note.message)}});
+        related.push_back({{"id", related.size()},
+                           {"physicalLocation", sarifPlace(note.range)},
+                           {"message", sarifText(note.message)}});
       }
-      results.push_back({{"ruleId", finding.rule}, {"level", levels.at(static_cast<std::size_t>(finding.severity))}, {"message", sarifText(finding.message)},
-                         {"locations", Json::array({{{"physicalLocation", sarifPlace(finding.range)}}})}, {"relatedLocations", related}});
+      results.push_back({{"ruleId", finding.rule},
+                         {"level", levels.at(static_cast<std::size_t>(finding.severity))},
+                         {"message", sarifText(finding.message)},
+                         {"locations", Json::array({{{"physicalLocation", sarifPlace(finding.range)}}})},
+                         {"relatedLocations", related}});
     }
     const Json run = {{"tool", {{"driver", {{"name", "cudals"}, {"version", CUDALS_VERSION}, {"rules", rules}}}}},
-                      {"columnKind", "unicodeCodePoints"}, {"results", results}};
+                      {"columnKind", "unicodeCodePoints"},
+                      {"results", results}};
     print({{"version", "2.1.0"}, {"runs", Json::array({run})}});
   }
 
@@ -80,9 +91,11 @@ class Printer {
     const protocol::Position begin = lines.positionOf(range.begin, Encoding::Utf32);
     const std::string_view line = lines.line(begin.line);
     // LLVM marks the range only in a line of plain ASCII, where bytes and characters agree.
-    const std::pair<unsigned, unsigned> marked(begin.character, std::min<std::size_t>(begin.character + (range.end - range.begin), line.size()));
-    const llvm::SMDiagnostic diagnostic(sources_, {}, printable(displayed(range.file)), static_cast<int>(begin.line) + 1, static_cast<int>(begin.character),
-                                        kind, printable(message), printable(line), marked);
+    const std::pair<unsigned, unsigned> marked(
+        begin.character, std::min<std::size_t>(begin.character + (range.end - range.begin), line.size()));
+    const llvm::SMDiagnostic diagnostic(sources_, {}, printable(displayed(range.file)),
+                                        static_cast<int>(begin.line) + 1, static_cast<int>(begin.character), kind,
+                                        printable(message), printable(line), marked);
     std::string plain;
     llvm::raw_string_ostream buffer(plain);
     diagnostic.print(nullptr, line.size() <= longestExcerpt ? out_ : buffer);
@@ -94,10 +107,15 @@ class Printer {
     const protocol::LineIndex& lines = places_.linesOf(range.file);
     const protocol::Position begin = lines.positionOf(range.begin, Encoding::Utf32);
     const protocol::Position end = lines.positionOf(range.end, Encoding::Utf32);
-    return {{"startLine", begin.line + 1}, {"startColumn", begin.character + 1}, {"endLine", end.line + 1}, {"endColumn", end.character + 1}};
+    return {{"startLine", begin.line + 1},
+            {"startColumn", begin.character + 1},
+            {"endLine", end.line + 1},
+            {"endColumn", end.character + 1}};
   }
 
-  Json sarifPlace(const Range& range) { return {{"artifactLocation", {{"uri", protocol::uriOfPath(range.file)}}}, {"region", region(range)}}; }
+  Json sarifPlace(const Range& range) {
+    return {{"artifactLocation", {{"uri", protocol::uriOfPath(range.file)}}}, {"region", region(range)}};
+  }
 
   /// In SARIF's plain text, brackets make links and braces make placeholders.
   static Json sarifText(llvm::StringRef text) {

@@ -31,21 +31,28 @@ Json actionsFor(const Request& request, Translator& translator) {
     if (shown.finding.severity != Severity::Information && !fixes.empty()) ofFaults.push_back(fixes);
     if (!isSelected) continue;
     for (const Fix& fix : fixes) {
-      actions.push_back({{"title", fix.title}, {"kind", "quickfix"}, {"diagnostics", Json::array({translator.diagnostic(shown)})},
-                         {"isPreferred", &fix == &fixes.front()}, {"edit", translator.workspaceEdit(fix.edits)}});
+      actions.push_back({{"title", fix.title},
+                         {"kind", "quickfix"},
+                         {"diagnostics", Json::array({translator.diagnostic(shown)})},
+                         {"isPreferred", &fix == &fixes.front()},
+                         {"edit", translator.workspaceEdit(fix.edits)}});
     }
   }
   const std::vector<Edit> all = request.wantsFixAll ? combineSafeFixes(ofFaults) : std::vector<Edit>();
-  const bool addsNothing = llvm::any_of(ofFaults, [&](const std::vector<Fix>& fixes) { return fixes.front().edits == all; });
+  const bool addsNothing =
+      llvm::any_of(ofFaults, [&](const std::vector<Fix>& fixes) { return fixes.front().edits == all; });
   if (!all.empty() && (request.insistsOnFixAll || !addsNothing)) {
-    actions.push_back({{"title", "Apply all fixes that keep the program's meaning"}, {"kind", fixAllKind}, {"edit", translator.workspaceEdit(all)}});
+    actions.push_back({{"title", "Apply all fixes that keep the program's meaning"},
+                       {"kind", fixAllKind},
+                       {"edit", translator.workspaceEdit(all)}});
   }
   return actions;
 }
 
 }  // namespace
 
-void findCodeActions(Workspace& workspace, Translator& translator, const std::string& file, const Json& params, std::function<void(Json)> then) {
+void findCodeActions(Workspace& workspace, Translator& translator, const std::string& file, const Json& params,
+                     std::function<void(Json)> then) {
   const std::uint32_t begin = translator.offsetOf(file, params.at("range").at("start"));
   const std::uint32_t end = translator.offsetOf(file, params.at("range").at("end"));
   const Json only = params.value(Json::json_pointer("/context/only"), Json());

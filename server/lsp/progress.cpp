@@ -16,13 +16,15 @@ void Progress::tick(const std::string& busyWith) {
     connection_.request("window/workDoneProgress/create", {{"token", token}}, [this, token, name] {
       if (token != token_ || state_ != State::Requested) return;
       state_ = State::Shown;
-      connection_.notify("$/progress", {{"token", token}, {"value", {{"kind", "begin"}, {"title", "Checking"}, {"message", name}}}});
+      connection_.notify("$/progress",
+                         {{"token", token}, {"value", {{"kind", "begin"}, {"title", "Checking"}, {"message", name}}}});
     });
   }
 }
 
 void Progress::finish() {
-  if (std::exchange(state_, State::Idle) == State::Shown) connection_.notify("$/progress", {{"token", token_}, {"value", {{"kind", "end"}}}});
+  if (std::exchange(state_, State::Idle) == State::Shown)
+    connection_.notify("$/progress", {{"token", token_}, {"value", {{"kind", "end"}}}});
 }
 
 }  // namespace cudals

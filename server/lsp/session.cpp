@@ -26,7 +26,8 @@ constexpr unsigned ticksBetweenDiskChecks = 4;
 std::vector<std::string> foldersOf(const Json& initialization) {
   std::vector<std::string> folders;
   const auto add = [&](const Json& uri) {
-    if (const auto path = uri.is_string() ? protocol::pathOfUri(uri.get<std::string>()) : std::nullopt) folders.push_back(realPath(*path));
+    if (const auto path = uri.is_string() ? protocol::pathOfUri(uri.get<std::string>()) : std::nullopt)
+      folders.push_back(realPath(*path));
   };
   for (const Json& folder : initialization.value("workspaceFolders", Json())) add(folder.at("uri"));
   if (folders.empty()) add(initialization.value("rootUri", Json()));
@@ -37,7 +38,8 @@ class Session {
  public:
   explicit Session(boost::asio::io_context& loop)
       : loop_(loop),
-        connection_(protocol::writeFrame, {std::bind_front(&Session::onRequest, this), std::bind_front(&Session::onNotification, this)}),
+        connection_(protocol::writeFrame,
+                    {std::bind_front(&Session::onRequest, this), std::bind_front(&Session::onNotification, this)}),
         progress_(connection_),
         ticker_(loop) {}
 
@@ -55,7 +57,8 @@ class Session {
     } else if (workspace_ == nullptr) {
       throw RpcError(ErrorCode::ServerNotInitialized, "the first request must be 'initialize'");
     } else if (isShutDown_ || method == "initialize") {
-      throw RpcError(ErrorCode::InvalidRequest, isShutDown_ ? "the server is shut down" : "the server is initialized already");
+      throw RpcError(ErrorCode::InvalidRequest,
+                     isShutDown_ ? "the server is shut down" : "the server is initialized already");
     } else if (method == "shutdown") {
       isShutDown_ = true;
       connection_.answer(id, nullptr);
@@ -66,7 +69,8 @@ class Session {
     } else if (method == "textDocument/hover") {
       hover(id, openFileOf(params), params.at("position"));
     } else if (method == "textDocument/codeAction") {
-      findCodeActions(*workspace_, *translator_, openFileOf(params), params, [this, id](Json actions) { answerUnlessNull(id, std::move(actions)); });
+      findCodeActions(*workspace_, *translator_, openFileOf(params), params,
+                      [this, id](Json actions) { answerUnlessNull(id, std::move(actions)); });
     } else {
       throw RpcError(ErrorCode::MethodNotFound, "cudals does not offer " + method);
     }
@@ -109,7 +113,8 @@ class Session {
       if (document.uri == uri) return file;
     }
     const std::optional<std::string> path = protocol::pathOfUri(uri);
-    if (!path || !documents_.contains(realPath(*path))) throw RpcError(ErrorCode::InvalidParams, uri + " is not an open file");
+    if (!path || !documents_.contains(realPath(*path)))
+      throw RpcError(ErrorCode::InvalidParams, uri + " is not an open file");
     return realPath(*path);
   }
 
@@ -143,7 +148,8 @@ class Session {
   }
 
   void close(const std::string& file) {
-    connection_.notify("textDocument/publishDiagnostics", {{"uri", documents_.at(file).uri}, {"diagnostics", Json::array()}});
+    connection_.notify("textDocument/publishDiagnostics",
+                       {{"uri", documents_.at(file).uri}, {"diagnostics", Json::array()}});
     documents_.erase(file);
     workspace_->close(file);
   }
@@ -160,7 +166,8 @@ class Session {
       if (!found) {
         connection_.answer(id, nullptr);
       } else {
-        answerUnlessNull(id, current != workspace_->texts().end() && current->second == text ? translator_->hover(*found) : Json());
+        answerUnlessNull(
+            id, current != workspace_->texts().end() && current->second == text ? translator_->hover(*found) : Json());
       }
     });
   }
@@ -181,12 +188,15 @@ class Session {
 
   /// Tells the client all that it does not know yet.
   void publish() {
-    for (const std::string& problem : workspace_->takeProblems()) connection_.notify("window/showMessage", {{"type", 1}, {"message", problem}});
+    for (const std::string& problem : workspace_->takeProblems())
+      connection_.notify("window/showMessage", {{"type", 1}, {"message", problem}});
     for (auto& [file, document] : documents_) {
       if (!workspace_->hasReported(file)) continue;
       std::vector<ShownFinding> findings = workspace_->findingsIn(file);
       if (document.publishedVersion == document.version && document.published == findings) continue;
-      connection_.notify("textDocument/publishDiagnostics", {{"uri", document.uri}, {"version", document.version}, {"diagnostics", diagnostics(findings)}});
+      connection_.notify(
+          "textDocument/publishDiagnostics",
+          {{"uri", document.uri}, {"version", document.version}, {"diagnostics", diagnostics(findings)}});
       document.publishedVersion = document.version;
       document.published = std::move(findings);
     }
@@ -236,7 +246,9 @@ void runLanguageServer() {
   const auto keepRunning = boost::asio::make_work_guard(loop);
   Session session(loop);
   protocol::readFramesInBackground(
-      [&](protocol::Frame frame) { boost::asio::post(loop, [&session, frame = std::move(frame)] { session.receive(frame); }); },
+      [&](protocol::Frame frame) {
+        boost::asio::post(loop, [&session, frame = std::move(frame)] { session.receive(frame); });
+      },
       [&] { boost::asio::post(loop, [&] { session.exit(); }); });
   loop.run();
   session.exit();

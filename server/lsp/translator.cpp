@@ -14,7 +14,9 @@ Json at(const Json& capabilities, const char* path) {
   return capabilities.contains(pointer) ? capabilities[pointer] : Json();
 }
 
-bool offers(const Json& list, const char* wanted) { return list.is_array() && std::find(list.begin(), list.end(), wanted) != list.end(); }
+bool offers(const Json& list, const char* wanted) {
+  return list.is_array() && std::find(list.begin(), list.end(), wanted) != list.end();
+}
 
 /// A fence has to be longer than any run of backticks in the code.
 std::string fenced(const std::string& code) {
@@ -26,7 +28,8 @@ std::string fenced(const std::string& code) {
 }  // namespace
 
 ClientAbilities ClientAbilities::from(const Json& capabilities) {
-  return {.encoding = offers(at(capabilities, "/general/positionEncodings"), "utf-8") ? protocol::Encoding::Utf8 : protocol::Encoding::Utf16,
+  return {.encoding = offers(at(capabilities, "/general/positionEncodings"), "utf-8") ? protocol::Encoding::Utf8
+                                                                                      : protocol::Encoding::Utf16,
           .relatedInformation = at(capabilities, "/textDocument/publishDiagnostics/relatedInformation") == true,
           .markdown = offers(at(capabilities, "/textDocument/hover/contentFormat"), "markdown"),
           .documentChanges = at(capabilities, "/workspace/workspaceEdit/documentChanges") == true,
@@ -35,8 +38,11 @@ ClientAbilities ClientAbilities::from(const Json& capabilities) {
 
 protocol::Position positionFrom(const Json& position) {
   const auto number = [&](const char* name) {
-    if (!position.at(name).is_number_unsigned()) throw protocol::RpcError(protocol::ErrorCode::InvalidParams, compose("'{0}' is not a whole number from 0 up", name));
-    return static_cast<std::uint32_t>(std::min<std::uint64_t>(position.at(name).get<std::uint64_t>(), std::numeric_limits<std::uint32_t>::max()));
+    if (!position.at(name).is_number_unsigned())
+      throw protocol::RpcError(protocol::ErrorCode::InvalidParams,
+                               compose("'{0}' is not a whole number from 0 up", name));
+    return static_cast<std::uint32_t>(
+        std::min<std::uint64_t>(position.at(name).get<std::uint64_t>(), std::numeric_limits<std::uint32_t>::max()));
   };
   return {number("line"), number("character")};
 }
@@ -67,10 +73,14 @@ Json Translator::diagnostic(const ShownFinding& shown) {
     message = compose("in {0}: {1}", llvm::sys::path::filename(finding.range.file), message);
     notes.insert(notes.begin(), {finding.range, "the fault is here"});
   }
-  Json result = {{"range", range(shown.shownAt)}, {"severity", static_cast<int>(finding.severity) + 1}, {"code", finding.rule}, {"source", "cudals"}};
+  Json result = {{"range", range(shown.shownAt)},
+                 {"severity", static_cast<int>(finding.severity) + 1},
+                 {"code", finding.rule},
+                 {"source", "cudals"}};
   for (const Note& note : notes) {
     if (client_.relatedInformation) {
-      result["relatedInformation"].push_back({{"location", {{"uri", uriOf(note.range.file)}, {"range", range(note.range)}}}, {"message", note.message}});
+      result["relatedInformation"].push_back(
+          {{"location", {{"uri", uriOf(note.range.file)}, {"range", range(note.range)}}}, {"message", note.message}});
     } else {
       const std::uint32_t line = places_.linesOf(note.range.file).positionOf(note.range.begin, client_.encoding).line;
       message += compose("\n{0}:{1}: {2}", llvm::sys::path::filename(note.range.file), line + 1, note.message);
@@ -86,12 +96,14 @@ Json Translator::hover(const Hover& hover) {
     if (!client_.markdown) std::erase(paragraph, '`');
     text += "\n\n" + paragraph;
   }
-  return {{"contents", {{"kind", client_.markdown ? "markdown" : "plaintext"}, {"value", text}}}, {"range", range(hover.range)}};
+  return {{"contents", {{"kind", client_.markdown ? "markdown" : "plaintext"}, {"value", text}}},
+          {"range", range(hover.range)}};
 }
 
 Json Translator::workspaceEdit(const std::vector<Edit>& edits) {
   std::map<std::string, Json> byFile;
-  for (const Edit& edit : edits) byFile[edit.range.file].push_back({{"range", range(edit.range)}, {"newText", edit.text}});
+  for (const Edit& edit : edits)
+    byFile[edit.range.file].push_back({{"range", range(edit.range)}, {"newText", edit.text}});
   Json result;
   for (auto& [file, textEdits] : byFile) {
     if (!client_.documentChanges) {
@@ -101,7 +113,8 @@ Json Translator::workspaceEdit(const std::vector<Edit>& edits) {
     // With the version, the client refuses the edit once the text has moved on.
     const auto open = documents_.find(file);
     const Json version = open != documents_.end() ? Json(open->second.version) : Json();
-    result["documentChanges"].push_back({{"textDocument", {{"uri", uriOf(file)}, {"version", version}}}, {"edits", std::move(textEdits)}});
+    result["documentChanges"].push_back(
+        {{"textDocument", {{"uri", uriOf(file)}, {"version", version}}}, {"edits", std::move(textEdits)}});
   }
   return result;
 }

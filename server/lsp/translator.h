@@ -36,7 +36,8 @@ using Documents = std::map<std::string, Document>;
 /// Puts the analysis's values into LSP's terms, and positions into offsets.
 class Translator {
  public:
-  Translator(ClientAbilities client, const Texts& texts, const Documents& documents) : client_(client), places_(texts), documents_(documents) {}
+  Translator(ClientAbilities client, const Texts& texts, const Documents& documents)
+      : client_(client), places_(texts), documents_(documents) {}
 
   std::uint32_t offsetOf(const std::string& file, const Json& position);
   Json diagnostic(const ShownFinding& shown);

@@ -8,14 +8,18 @@ Workspace::Workspace(boost::asio::io_context& loop, std::vector<std::string> fol
     : project_({.folders = std::move(folders)}),
       precompiler_(loop),
       setup_{loop, project_.folders(), defaultCacheFolder(),
-             [this](const Job& job, std::vector<std::string> prefixes) { precompiler_.request(job, std::move(prefixes)); }},
+             [this](const Job& job, std::vector<std::string> prefixes) {
+               precompiler_.request(job, std::move(prefixes));
+             }},
       onReport_(std::move(onReport)) {}
 
 void Workspace::open(const std::string& file, std::string text) {
   const bool changed = project_.forgetIfChanged();
   change(file, std::make_shared<const std::string>(std::move(text)));
   // An open header may find a better unit in the new file.
-  assignUnits([&](const std::string& each) { return changed || each == file || (file.ends_with(".cu") && !each.ends_with(".cu")); });
+  assignUnits([&](const std::string& each) {
+    return changed || each == file || (file.ends_with(".cu") && !each.ends_with(".cu"));
+  });
 }
 
 void Workspace::change(const std::string& file, std::shared_ptr<const std::string> text) {
@@ -37,7 +41,8 @@ void Workspace::assignUnits(llvm::function_ref<bool(const std::string&)> isAffec
     if (auto settings = project_.unitFor(file, texts_)) contexts_[file] = std::move(*settings);
   }
   std::erase_if(units_, [&](const auto& unit) {
-    return llvm::none_of(contexts_, [&](const auto& context) { return context.second == unit.second.checker->settings(); });
+    return llvm::none_of(contexts_,
+                         [&](const auto& context) { return context.second == unit.second.checker->settings(); });
   });
   for (const auto& [file, settings] : contexts_) {
     Unit& unit = units_[settings.unit];
@@ -77,7 +82,9 @@ void Workspace::noticeChangesOnDisk() {
 void Workspace::noticeNewFiles() {
   noticeChangesOnDisk();
   for (auto& [name, unit] : units_) {
-    if (llvm::any_of(unit.checker->findings(), [](const Finding& finding) { return finding.rule == "missing-include"; })) update(unit);
+    if (llvm::any_of(unit.checker->findings(),
+                     [](const Finding& finding) { return finding.rule == "missing-include"; }))
+      update(unit);
   }
 }
 
@@ -118,7 +125,8 @@ std::vector<ShownFinding> Workspace::findingsIn(const std::string& file) const {
       // Of all that a header brings to one line, the gravest finding of each rule stands for the rest.
       const auto [known, isNew] = indexOf.try_emplace({place, finding.rule}, shown.size());
       if (isNew) shown.emplace_back();
-      if (isNew || finding.severity < shown[known->second].finding.severity) shown[known->second] = {std::move(finding), place, unit.settings().unit};
+      if (isNew || finding.severity < shown[known->second].finding.severity)
+        shown[known->second] = {std::move(finding), place, unit.settings().unit};
     }
   };
   for (const auto& [name, unit] : units_) {

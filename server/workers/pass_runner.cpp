@@ -57,7 +57,8 @@ void PassRunner::sendTexts() {
         question.mapped()(std::get<wire::Answer>(std::move(reply)));
       }
     };
-    worker_ = std::make_unique<WorkerProcess>(loop_, job_, onReply, [this] { recover("the C++ parser crashed on it", /*mayRetry=*/true); });
+    worker_ = std::make_unique<WorkerProcess>(loop_, job_, onReply,
+                                              [this] { recover("the C++ parser crashed on it", /*mayRetry=*/true); });
   }
   wire::Update update{++revision_};
   for (const auto& [file, text] : workersTexts_) {

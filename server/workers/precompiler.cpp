@@ -3,7 +3,9 @@
 namespace cudals {
 
 void Precompiler::request(const Job& job, std::vector<std::string> prefixes) {
-  std::erase_if(tasks_, [&](const Task& task) { return task.job.settings.unit == job.settings.unit && task.job.pass == job.pass; });
+  std::erase_if(tasks_, [&](const Task& task) {
+    return task.job.settings.unit == job.settings.unit && task.job.pass == job.pass;
+  });
   for (std::string& prefix : prefixes) tasks_.push_back({job, std::move(prefix)});
   // The bare toolkit helps only files that are opened later.
   std::ranges::stable_partition(tasks_, [](const Task& task) { return !task.prefix.empty(); });

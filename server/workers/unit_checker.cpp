@@ -28,8 +28,10 @@ UnitChecker::UnitChecker(const CheckerSetup& setup, BuildSettings settings, std:
 void UnitChecker::addPass(Pass pass) {
   Job job{settings_, pass, setup_.workspaceFolders, setup_.cacheFolder};
   // A file outside every workspace folder is a workspace of its own.
-  if (llvm::none_of(job.workspaceFolders, [&](const std::string& folder) { return isInside(settings_.unit, folder); })) {
-    job.workspaceFolders.push_back(job.workspaceFolders.empty() ? llvm::sys::path::parent_path(settings_.unit).str() : settings_.unit);
+  if (llvm::none_of(job.workspaceFolders,
+                    [&](const std::string& folder) { return isInside(settings_.unit, folder); })) {
+    job.workspaceFolders.push_back(job.workspaceFolders.empty() ? llvm::sys::path::parent_path(settings_.unit).str()
+                                                                : settings_.unit);
   }
   passes_.push_back(std::make_shared<PassRunner>(setup_.loop, std::move(job), [this] { passReported(); }));
 }
@@ -87,13 +89,15 @@ std::vector<Finding> UnitChecker::findings() const {
     for (const Finding& finding : pass->report().findings) {
       if (const auto known = seen.find(finding.range); known != seen.end()) {
         if (known->second <= finding.severity) continue;
-        for (Finding& milder : llvm::make_range(merged.begin(), merged.begin() + static_cast<std::ptrdiff_t>(earlier))) {
+        for (Finding& milder :
+             llvm::make_range(merged.begin(), merged.begin() + static_cast<std::ptrdiff_t>(earlier))) {
           if (milder.range == finding.range) milder.rule.clear();
         }
       }
       merged.push_back(finding);
       const std::string target = pass->job().pass.device.value_or(Architecture()).name();
-      if (index >= fixedPasses && finding.message.find(target) == std::string::npos) merged.back().message += compose(" (when compiling for {0})", target);
+      if (index >= fixedPasses && finding.message.find(target) == std::string::npos)
+        merged.back().message += compose(" (when compiling for {0})", target);
     }
     for (const Finding& finding : llvm::drop_begin(merged, earlier)) {
       Severity& gravest = seen.try_emplace(finding.range, finding.severity).first->second;
@@ -134,7 +138,8 @@ void UnitChecker::hover(const std::string& file, std::uint32_t offset, std::func
 
 void UnitChecker::fixes(const Finding& finding, std::function<void(std::vector<Fix>)> then) {
   const auto isIt = [&](const Finding& each) { return each.rule == finding.rule && each.range == finding.range; };
-  const auto finder = llvm::find_if(passes_, [&](const auto& pass) { return llvm::any_of(pass->report().findings, isIt); });
+  const auto finder =
+      llvm::find_if(passes_, [&](const auto& pass) { return llvm::any_of(pass->report().findings, isIt); });
   (finder != passes_.end() ? *finder : passes_.front())
       ->ask(wire::FixQuery{.rule = finding.rule, .range = finding.range},
             [then = std::move(then)](wire::Answer answer) { then(std::move(answer.fixes)); });

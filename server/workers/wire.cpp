@@ -21,9 +21,9 @@ namespace cudals {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, number, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, includeFolders, major, minor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarningSettings, byNumber, allOff, allAreErrors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, compiler, hostCompiler, toolkit, languageFlags,
-                                   preIncludes, standard, architectures, architectureIsGuess, relocatable, extendedLambda,
-                                   relaxedConstexpr, deviceDebug, stopsAtPtx, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, compiler, hostCompiler, toolkit,
+                                   languageFlags, preIncludes, standard, architectures, architectureIsGuess,
+                                   relocatable, extendedLambda, relaxedConstexpr, deviceDebug, stopsAtPtx, warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pass, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, file, begin, end)

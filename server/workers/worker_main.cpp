@@ -96,7 +96,8 @@ class Worker {
 
   void advance() {
     parse();
-    if (!analyzer_.isComplete() && !std::exchange(hasReportedEarly_, true)) send(wire::Reported{revision_, analyzer_.report()});
+    if (!analyzer_.isComplete() && !std::exchange(hasReportedEarly_, true))
+      send(wire::Reported{revision_, analyzer_.report()});
     if (!analyzer_.complete([&] { return !inbox_.isEmpty(); })) return;
     send(wire::Reported{revision_, analyzer_.report()});
     owesReport_ = false;

@@ -100,7 +100,8 @@ class WorkerProcess::Channel : public std::enable_shared_from_this<Channel> {
   bool isClosed_ = false;
 };
 
-WorkerProcess::WorkerProcess(asio::io_context& loop, const Job& job, std::function<void(wire::Reply)> onReply, std::function<void()> onExit)
+WorkerProcess::WorkerProcess(asio::io_context& loop, const Job& job, std::function<void(wire::Reply)> onReply,
+                             std::function<void()> onExit)
     : channel_(std::make_shared<Channel>(loop, std::move(onReply), std::move(onExit))) {
   channel_->start();
   send(job);

@@ -14,7 +14,8 @@ namespace cudals {
 /// The callbacks run on the event loop, never after destruction, and may destroy the object.
 class WorkerProcess {
  public:
-  WorkerProcess(boost::asio::io_context& loop, const Job& job, std::function<void(wire::Reply)> onReply, std::function<void()> onExit);
+  WorkerProcess(boost::asio::io_context& loop, const Job& job, std::function<void(wire::Reply)> onReply,
+                std::function<void()> onExit);
   ~WorkerProcess();
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;

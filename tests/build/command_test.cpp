@@ -23,8 +23,11 @@ std::vector<std::string> targetsOf(const std::string& flags) {
 }
 
 TEST(Command, ReadsListsAndBothSpellings) {
-  EXPECT_THAT(read("ccache nvcc -Ia,b --define-macro X=1,Y -isystem=ext -UX -Xcompiler -fPIC,-DZ -Xcompiler \"-O2 -Iq\" -c a.cu").languageFlags,
-              ElementsAre("-I/p/a", "-I/p/b", "-DX=1", "-DY", "-isystem/p/ext", "-UX", "-DZ", "-I/p/q"));
+  EXPECT_THAT(
+      read(
+          "ccache nvcc -Ia,b --define-macro X=1,Y -isystem=ext -UX -Xcompiler -fPIC,-DZ -Xcompiler \"-O2 -Iq\" -c a.cu")
+          .languageFlags,
+      ElementsAre("-I/p/a", "-I/p/b", "-DX=1", "-DY", "-isystem/p/ext", "-UX", "-DZ", "-I/p/q"));
 }
 
 TEST(Command, KeepsQuotedAndEscapedCommasInAMacro) {
@@ -32,21 +35,29 @@ TEST(Command, KeepsQuotedAndEscapedCommasInAMacro) {
 }
 
 TEST(Command, ReadsTargets) {
-  EXPECT_THAT(targetsOf("\"--generate-code=arch=compute_86,code=[compute_86,sm_86]\" -gencode arch=compute_75,code=sm_75"), ElementsAre("sm_75", "sm_86"));
+  EXPECT_THAT(
+      targetsOf("\"--generate-code=arch=compute_86,code=[compute_86,sm_86]\" -gencode arch=compute_75,code=sm_75"),
+      ElementsAre("sm_75", "sm_86"));
   EXPECT_THAT(targetsOf("-arch=sm_90a"), ElementsAre("sm_90", "sm_90a"));
   EXPECT_THAT(targetsOf("-arch compute_90a -code sm_90a"), ElementsAre("sm_90a"));
   EXPECT_TRUE(read("nvcc -arch=native").architectureIsGuess);
 }
 
 TEST(Command, ReadsSuppressionsByNumberAndName) {
-  const BuildSettings settings = read("nvcc -Xcudafe --diag_suppress=177,esa_on_defaulted_function_ignored -diag-error 20054 -Werror -O3");
-  EXPECT_THAT(settings.warnings.byNumber, ElementsAre(std::pair(177U, WarningAction::Suppress), std::pair(20012U, WarningAction::Suppress), std::pair(20054U, WarningAction::Error)));
+  const BuildSettings settings =
+      read("nvcc -Xcudafe --diag_suppress=177,esa_on_defaulted_function_ignored -diag-error 20054 -Werror -O3");
+  EXPECT_THAT(settings.warnings.byNumber,
+              ElementsAre(std::pair(177U, WarningAction::Suppress), std::pair(20012U, WarningAction::Suppress),
+                          std::pair(20054U, WarningAction::Error)));
   EXPECT_FALSE(settings.warnings.allAreErrors);
 }
 
 TEST(Command, PassesOnNothingThatLoadsOrWrites) {
-  EXPECT_THAT(read("nvcc -Xcompiler -fplugin=evil.so,-Xclang,-load -MF a.d -o a.o --keep -Xptxas -DNOT_A_MACRO").languageFlags, IsEmpty());
-  EXPECT_THAT(read("clang++ -x cuda -Xclang -load -Xclang evil.so -include-pch a.pch -fmodules").languageFlags, IsEmpty());
+  EXPECT_THAT(
+      read("nvcc -Xcompiler -fplugin=evil.so,-Xclang,-load -MF a.d -o a.o --keep -Xptxas -DNOT_A_MACRO").languageFlags,
+      IsEmpty());
+  EXPECT_THAT(read("clang++ -x cuda -Xclang -load -Xclang evil.so -include-pch a.pch -fmodules").languageFlags,
+              IsEmpty());
 }
 
 TEST(Command, ReadsAResponseFileThatNamesItself) {
@@ -71,7 +82,8 @@ TEST(Command, KnowsEveryOptionOfNvccThatTakesAValue) {
     if (value.empty()) continue;
     ++seen;
     const auto isIt = [&](const NvccOption& option) {
-      return option.longName == name && option.shortName == line.split("(-").second.split(')').first && option.value != OptionValue::None;
+      return option.longName == name && option.shortName == line.split("(-").second.split(')').first &&
+             option.value != OptionValue::None;
     };
     EXPECT_TRUE(llvm::any_of(nvccOptions(), isIt)) << line.str();
   }
@@ -86,8 +98,10 @@ std::vector<Architecture> representativesFor(const char* source) {
 
 TEST(ArchitectureTests, GroupTheTargetsThatSeeTheSameCode) {
   EXPECT_THAT(representativesFor("#ifdef __CUDA_ARCH__\n#endif // __CUDA_ARCH__\n"), ElementsAre(Architecture{75}));
-  EXPECT_THAT(representativesFor("#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ > 800)\n"), ElementsAre(Architecture{75}, Architecture{86}));
-  EXPECT_THAT(representativesFor("#if __CUDA_ARCH__ == 800\n"), ElementsAre(Architecture{75}, Architecture{80}, Architecture{86}));
+  EXPECT_THAT(representativesFor("#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ > 800)\n"),
+              ElementsAre(Architecture{75}, Architecture{86}));
+  EXPECT_THAT(representativesFor("#if __CUDA_ARCH__ == 800\n"),
+              ElementsAre(Architecture{75}, Architecture{80}, Architecture{86}));
   EXPECT_EQ(representativesFor("constexpr int arch = __CUDA_ARCH__;").size(), 4);
 }
 

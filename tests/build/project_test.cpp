@@ -17,7 +17,8 @@ class ProjectTest : public testing::Test {
   Project project{{.folders = {folder.root()}}};
 
   void describe(const std::string& flags, const std::string& database = "compile_commands.json") {
-    folder.write(database, R"([{"directory": ")" + folder.root() + R"(", "file": "src/a.cu", "command": "nvcc )" + flags + R"( -c src/a.cu"}])");
+    folder.write(database, R"([{"directory": ")" + folder.root() + R"(", "file": "src/a.cu", "command": "nvcc )" +
+                               flags + R"( -c src/a.cu"}])");
   }
   BuildSettings unitFor(const char* file) { return project.unitFor(folder.path(file), {}).value_or(BuildSettings()); }
 };

@@ -10,7 +10,9 @@ WRONG = "int host() { return 1; }\n__device__ int f() { return host(); }\n__glob
 
 @pytest.fixture
 def run(cudals, project):
-    return lambda *words: subprocess.run([cudals, *words], cwd=project.root, text=True, errors="replace", capture_output=True, check=False)
+    return lambda *words: subprocess.run(
+        [cudals, *words], cwd=project.root, text=True, errors="replace", capture_output=True, check=False
+    )
 
 
 def test_prints_the_finding_its_excerpt_and_its_chain(run, project):

@@ -38,7 +38,11 @@ def signal_workers(client, number):
 
 
 def actions_at(client, path, found, **context):
-    params = {"textDocument": {"uri": path.as_uri()}, "range": found["range"], "context": {"diagnostics": [], **context}}
+    params = {
+        "textDocument": {"uri": path.as_uri()},
+        "range": found["range"],
+        "context": {"diagnostics": [], **context},
+    }
     return client.request("textDocument/codeAction", params)
 
 
@@ -59,8 +63,12 @@ def test_applies_incremental_changes_in_utf16(client, project):
         {"range": {"start": at, "end": {"line": 1, "character": 44}}, "text": "()"},
         {"range": {"start": at, "end": at}, "text": "host"},
     ]
-    client.notify("textDocument/didChange", {"textDocument": {"uri": path.as_uri(), "version": 2}, "contentChanges": changes})
-    assert [found["range"] for found in client.diagnostics(path)] == [{"start": at, "end": {"line": 1, "character": 47}}]
+    client.notify(
+        "textDocument/didChange", {"textDocument": {"uri": path.as_uri(), "version": 2}, "contentChanges": changes}
+    )
+    assert [found["range"] for found in client.diagnostics(path)] == [
+        {"start": at, "end": {"line": 1, "character": 47}}
+    ]
 
 
 def test_checks_a_header_in_its_unit_and_the_unit_with_the_unsaved_header(client, project):
@@ -91,7 +99,9 @@ def test_says_nothing_about_plain_cpp(client, project):
 
 def test_names_the_target_of_a_later_pass(client, project):
     project.describe("-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_90,code=sm_90")
-    client.show(path := project.write("a.cu", ""), "__global__ void k() {\n#if __CUDA_ARCH__ >= 900\nunknown();\n#endif\n}\n")
+    client.show(
+        path := project.write("a.cu", ""), "__global__ void k() {\n#if __CUDA_ARCH__ >= 900\nunknown();\n#endif\n}\n"
+    )
     assert [found["message"] for found in client.diagnostics(path)] == [
         "use of undeclared identifier 'unknown' (when compiling for sm_90)"
     ]
@@ -99,7 +109,9 @@ def test_names_the_target_of_a_later_pass(client, project):
 
 def test_hovers_in_code_that_only_the_host_pass_sees(client, project):
     client.show(path := project.write("a.cu", ""), "#ifndef __CUDA_ARCH__\nint onlyHost();\n#endif\n")
-    hover = client.request("textDocument/hover", {"textDocument": {"uri": path.as_uri()}, "position": {"line": 1, "character": 6}})
+    hover = client.request(
+        "textDocument/hover", {"textDocument": {"uri": path.as_uri()}, "position": {"line": 1, "character": 6}}
+    )
     assert hover["contents"]["value"].startswith("```cpp\nint onlyHost()\n```\n\nRuns on the host only")
 
 
@@ -153,7 +165,9 @@ def test_survives_its_workers_with_the_unsaved_text(client, project):
     client.diagnostics(path)
     signal_workers(client, signal.SIGSTOP)
     client.show(path, WRONG)
-    client._send({"id": "slow", "method": "textDocument/diagnostic", "params": {"textDocument": {"uri": path.as_uri()}}})
+    client._send(
+        {"id": "slow", "method": "textDocument/diagnostic", "params": {"textDocument": {"uri": path.as_uri()}}}
+    )
     client.notify("$/cancelRequest", {"id": "slow"})
     assert client._wait(lambda each: each.get("id") == "slow")["error"]["code"] == -32800
     signal_workers(client, signal.SIGKILL)
@@ -167,7 +181,9 @@ def test_shows_progress_on_long_work(cudals, project, cache):
         client.diagnostics(path)
         signal_workers(client, signal.SIGSTOP)
         client.show(path, WRONG)
-        begun = client._wait(lambda each: each.get("method") == "$/progress" and each["params"]["value"]["kind"] == "begin")
+        begun = client._wait(
+            lambda each: each.get("method") == "$/progress" and each["params"]["value"]["kind"] == "begin"
+        )
         signal_workers(client, signal.SIGCONT)
         ended = client._wait(lambda each: each.get("method") == "$/progress")
         assert ended["params"] == {"token": begun["params"]["token"], "value": {"kind": "end"}}

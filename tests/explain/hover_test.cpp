@@ -14,9 +14,12 @@ TEST(Hover, SaysWhereAFunctionRunsWhyAndWhetherItCanBeCalled) {
     template <class T> __device__ T written(T x) { return x; }
     struct Pair { int a = 1; Pair() = default; };
     __global__ void k(int* p) { auto local = [] { return 1; }; *p = plain(written(local())) + Pair().a; })cu");
-  EXPECT_EQ(checked.hover("plain"), "int plain(int x)\nRuns on the host only, the default for a function without an annotation.\n"
-                                    "It cannot be called from here: `k` runs on the device.");
-  EXPECT_EQ(checked.hover("written"), "__device__ int written<int>(int x)\nRuns on the device only, as `__device__` is written.\nIt can be called from here.");
+  EXPECT_EQ(checked.hover("plain"),
+            "int plain(int x)\nRuns on the host only, the default for a function without an annotation.\n"
+            "It cannot be called from here: `k` runs on the device.");
+  EXPECT_EQ(checked.hover("written"),
+            "__device__ int written<int>(int x)\nRuns on the device only, as `__device__` is written.\nIt can be "
+            "called from here.");
   EXPECT_THAT(checked.hover("local"), HasSubstr("Runs on the device only: a lambda without an annotation"));
   EXPECT_THAT(checked.hover("Pair"), HasSubstr("inferred"));
   EXPECT_THAT(checked.hover("k("), AllOf(HasSubstr("__global__ void k(int *p)\n"), HasSubstr("A kernel")));

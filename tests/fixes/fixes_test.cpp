@@ -16,7 +16,8 @@ void expectFix(const std::string& before, const std::string& after, const char* 
 }
 
 void expectInKernel(const std::string& before, const std::string& after) {
-  const std::string head = "#include <algorithm>\n#include <cmath>\n__global__ void k(float* f, double* d, int i, size_t* n) { ";
+  const std::string head =
+      "#include <algorithm>\n#include <cmath>\n__global__ void k(float* f, double* d, int i, size_t* n) { ";
   expectFix(head + before + " }", head + after + " }");
 }
 
@@ -26,7 +27,8 @@ TEST(ChangeSpace, AnnotatesEveryDeclarationAndKeepsTheHostSideThatIsUsed) {
     struct Disc { float r; float area() const; };
     float Disc::area() const { return 3 * square(r); }
     __global__ void k(Disc* d) { d->r = d->area(); }
-    float onHost() { return square(2); })cu", R"cu(
+    float onHost() { return square(2); })cu",
+            R"cu(
     __host__ __device__ float square(float x) { return x * x; }
     struct Disc { float r; __device__ float area() const; };
     __device__ float Disc::area() const { return 3 * square(r); }
@@ -35,20 +37,24 @@ TEST(ChangeSpace, AnnotatesEveryDeclarationAndKeepsTheHostSideThatIsUsed) {
 }
 
 TEST(ChangeSpace, KeepsTheHostSideForCodeThatOnlyTheHostPassSees) {
-  const std::string rest = "int one() { return 1; }\n__global__ void k(int* p) { *p = one(); }\n#ifndef __CUDA_ARCH__\nint x = one();\n#endif\n";
+  const std::string rest =
+      "int one() { return 1; }\n__global__ void k(int* p) { *p = one(); }\n#ifndef __CUDA_ARCH__\nint x = "
+      "one();\n#endif\n";
   expectFix(rest, "__host__ __device__ " + rest);
 }
 
 TEST(ChangeSpace, AnnotatesATemplateBehindItsParameters) {
-  expectFix("template <class T> [[nodiscard]] T id(T x) { return x; }\n__global__ void k(int* p) { *p = id(1); }",
-            "template <class T> [[nodiscard]] __device__ T id(T x) { return x; }\n__global__ void k(int* p) { *p = id(1); }");
+  expectFix(
+      "template <class T> [[nodiscard]] T id(T x) { return x; }\n__global__ void k(int* p) { *p = id(1); }",
+      "template <class T> [[nodiscard]] __device__ T id(T x) { return x; }\n__global__ void k(int* p) { *p = id(1); }");
 }
 
 TEST(ChangeSpace, AnnotatesAWholeVirtualFamily) {
   expectFix(R"cu(
     struct A { virtual int f() { return 0; } };
     struct B : A { int f() override { return 1; } };
-    __global__ void k(A* a, int* p) { *p = a->f(); })cu", R"cu(
+    __global__ void k(A* a, int* p) { *p = a->f(); })cu",
+            R"cu(
     struct A { __device__ virtual int f() { return 0; } };
     struct B : A { __device__ int f() override { return 1; } };
     __global__ void k(A* a, int* p) { *p = a->f(); })cu");
@@ -59,8 +65,11 @@ TEST(ChangeSpace, MovesAFunctionThatForgotItsAnnotation) {
 }
 
 TEST(ChangeSpace, OffersNothingThatCannotCompile) {
-  for (const char* body : {"{ return rand(); }", "{ throw 1; }", "{ return global; }", ";", "{ return table[global2]; }"}) {
-    Checked checked(std::string("#include <cstdlib>\nint global; __managed__ int global2; const int table[2] = {1, 2};\nint f() ") + body + "\n__global__ void k(int* p) { *p = f(); }");
+  for (const char* body :
+       {"{ return rand(); }", "{ throw 1; }", "{ return global; }", ";", "{ return table[global2]; }"}) {
+    Checked checked(
+        std::string("#include <cstdlib>\nint global; __managed__ int global2; const int table[2] = {1, 2};\nint f() ") +
+        body + "\n__global__ void k(int* p) { *p = f(); }");
     EXPECT_EQ(checked.fixed(), "no fix") << body;
   }
 }
@@ -68,7 +77,9 @@ TEST(ChangeSpace, OffersNothingThatCannotCompile) {
 TEST(ChangeSpace, NeverEditsOutsideTheWorkspace) {
   const Scratch elsewhere;
   elsewhere.write("other.h", "inline int f() { return 1; }");
-  EXPECT_EQ(Checked("#include <other.h>\n__global__ void k(int* p) { *p = f(); }", "-I'" + elsewhere.root() + "'").fixed(), "no fix");
+  EXPECT_EQ(
+      Checked("#include <other.h>\n__global__ void k(int* p) { *p = f(); }", "-I'" + elsewhere.root() + "'").fixed(),
+      "no fix");
 }
 
 TEST(Casts, KeepThePrecisionOfTheHostOverload) {
@@ -86,25 +97,33 @@ TEST(Casts, ResolveAnAmbiguityWithoutLoss) {
 TEST(Equivalents, ReplaceTheStandardLibrary) {
   expectInKernel("*f = std::max(*f, 1.f);", "*f = ::max(*f, 1.f);");
   expectFix("#include <limits>\r\n__global__ void k(int* p) { *p = std::numeric_limits<int>::max(); }\r\n",
-            "#include <limits>\r\n#include <cuda/std/limits>\r\n__global__ void k(int* p) { *p = cuda::std::numeric_limits<int>::max(); }\r\n");
+            "#include <limits>\r\n#include <cuda/std/limits>\r\n__global__ void k(int* p) { *p = "
+            "cuda::std::numeric_limits<int>::max(); }\r\n");
 }
 
 TEST(Declarations, GoAboveTheCallerAndItsComment) {
-  expectFix("int x;\n// Applies it.\n__global__ void k(float* p) { *p = half(*p); }\ntemplate <class T>\n__device__ T half(T x) { return x / 2; }\n",
-            "int x;\ntemplate <class T>\n__device__ T half(T x);\n\n// Applies it.\n__global__ void k(float* p) { *p = half(*p); }\ntemplate <class T>\n__device__ T half(T x) { return x / 2; }\n");
+  expectFix(
+      "int x;\n// Applies it.\n__global__ void k(float* p) { *p = half(*p); }\ntemplate <class T>\n__device__ T half(T "
+      "x) { return x / 2; }\n",
+      "int x;\ntemplate <class T>\n__device__ T half(T x);\n\n// Applies it.\n__global__ void k(float* p) { *p = "
+      "half(*p); }\ntemplate <class T>\n__device__ T half(T x) { return x / 2; }\n");
 }
 
-TEST(Declarations, CorrectATypo) { expectFix("__global__ void k(int* p) { *p = threadIdX.x; }", "__global__ void k(int* p) { *p = threadIdx.x; }"); }
+TEST(Declarations, CorrectATypo) {
+  expectFix("__global__ void k(int* p) { *p = threadIdX.x; }", "__global__ void k(int* p) { *p = threadIdx.x; }");
+}
 
 TEST(Variables, AreCopiedOrMoved) {
   const std::string use = "__device__ int id(const int& x) { return x; }\n__global__ void k(int* p) { *p = id(";
   expectFix("constexpr int n = 3;\n" + use + "n); }", "constexpr int n = 3;\n" + use + "decltype(n){n}); }");
-  expectFix("int n;\nvoid set() { n = 1; }\n" + use + "n); }", "__managed__ int n;\nvoid set() { n = 1; }\n" + use + "n); }");
+  expectFix("int n;\nvoid set() { n = 1; }\n" + use + "n); }",
+            "__managed__ int n;\nvoid set() { n = 1; }\n" + use + "n); }");
 }
 
 TEST(Lambdas, CaptureBeforeIfConstexpr) {
   expectFix("void f(int x) { auto g = [=] __device__() { if constexpr (true) return x; }; g; }",
-            "void f(int x) { auto g = [=] __device__() { (void)x; if constexpr (true) return x; }; g; }", "--extended-lambda");
+            "void f(int x) { auto g = [=] __device__() { (void)x; if constexpr (true) return x; }; g; }",
+            "--extended-lambda");
 }
 
 }  // namespace

@@ -20,16 +20,55 @@ using testing::IsEmpty;
 using testing::SizeIs;
 
 constexpr auto statements = std::to_array<const char*>({
-    "(void)onHost(1);", "hostGlobal = 1;", "deviceGlobal = 1;", "(void)forward(2);", "(void)forward();", "(void)laterFunction(1);",
-    "(void)laterEnumerator;", "(void)LATER_MACRO;", "(void)LOCAL;", "(void)(SCALE * 2);", "(void)sizeof(Late);", "(void)unused();",
-    "(void)shapes::unused();", "(void)defaulted();", "(void)both(1.5);", "(void)three();", "(void)twice(1.0);", "(void)twice('c');",
-    "(void)twice(\"a\");", "(void)Box<char>(1).get();", "Box<int*>(nullptr).as<float>();", "Checked<double>();", "Checked<short>();",
-    "Checked<int>();", "(void)value.size();", "(void)x.size();", "{ extern __shared__ float staging[]; }", "{ __shared__ int tile[4]; }",
-    "{ extern int hostGlobal; }", "{ struct Local { Local() { onHost(1); } } local; }", "[&] { return onHost(i); }();",
-    "[](auto y) { return y.size(); }(1);", "throw 1;", "{ static int once = i; }", "plain(nullptr, nullptr);", "unknown();",
-    "each<<<1, 1>>>((double*)0, [] __device__(double y) { return onHost(y); });", "asm(\"mov.b32 %0, 1;\" : \"=l\"(i));",
-    "\n#ifdef __CUDA_ARCH__\n onHost(2);\n#else\n forward(2);\n#endif\n", "\n#define LATER_MACRO 2\n", "goto nowhere;", "return 1;",
-    "(void)rand();", "(void)atan2(1, 2);", "__syncthreads();", "static_assert(__LINE__ > 3);", "// note\n", "\n\n", "(void)0;",
+    "(void)onHost(1);",
+    "hostGlobal = 1;",
+    "deviceGlobal = 1;",
+    "(void)forward(2);",
+    "(void)forward();",
+    "(void)laterFunction(1);",
+    "(void)laterEnumerator;",
+    "(void)LATER_MACRO;",
+    "(void)LOCAL;",
+    "(void)(SCALE * 2);",
+    "(void)sizeof(Late);",
+    "(void)unused();",
+    "(void)shapes::unused();",
+    "(void)defaulted();",
+    "(void)both(1.5);",
+    "(void)three();",
+    "(void)twice(1.0);",
+    "(void)twice('c');",
+    "(void)twice(\"a\");",
+    "(void)Box<char>(1).get();",
+    "Box<int*>(nullptr).as<float>();",
+    "Checked<double>();",
+    "Checked<short>();",
+    "Checked<int>();",
+    "(void)value.size();",
+    "(void)x.size();",
+    "{ extern __shared__ float staging[]; }",
+    "{ __shared__ int tile[4]; }",
+    "{ extern int hostGlobal; }",
+    "{ struct Local { Local() { onHost(1); } } local; }",
+    "[&] { return onHost(i); }();",
+    "[](auto y) { return y.size(); }(1);",
+    "throw 1;",
+    "{ static int once = i; }",
+    "plain(nullptr, nullptr);",
+    "unknown();",
+    "each<<<1, 1>>>((double*)0, [] __device__(double y) { return onHost(y); });",
+    "asm(\"mov.b32 %0, 1;\" : \"=l\"(i));",
+    "\n#ifdef __CUDA_ARCH__\n onHost(2);\n#else\n forward(2);\n#endif\n",
+    "\n#define LATER_MACRO 2\n",
+    "goto nowhere;",
+    "return 1;",
+    "(void)rand();",
+    "(void)atan2(1, 2);",
+    "__syncthreads();",
+    "static_assert(__LINE__ > 3);",
+    "// note\n",
+    "\n\n",
+    "(void)0;",
 });
 
 constexpr llvm::StringLiteral keys = "(){};<>,\"'#/*= x1.:[]\n";
@@ -58,7 +97,8 @@ class Typist {
     } else if (choice >= 75) {
       text_.erase(statementStart() + random_() % 8, 1 + random_() % 6);
     } else {
-      for (unsigned count = choice % 5 == 0 ? 2 : 1; count != 0; --count) text_.insert(statementStart(), statements.at(random_() % statements.size()));
+      for (unsigned count = choice % 5 == 0 ? 2 : 1; count != 0; --count)
+        text_.insert(statementStart(), statements.at(random_() % statements.size()));
     }
     return text_;
   }
@@ -106,8 +146,9 @@ void expectEditsToEqualFreshParses(const Job& job, const std::string& file, Text
     Analyzer fresh(job);
     const std::size_t at = commonHead(*before, *texts.at(file));
     ASSERT_EQ(findingsAfter(edited, texts), findingsAfter(fresh, texts))
-        << "seed " << seed << ", step " << step << ", at " << at << ": " << lineAt(*before, at).str() << "\nnow: " << lineAt(*texts.at(file), at).str()
-        << "\n----\n" << texts.at(file)->substr(0, 5000);
+        << "seed " << seed << ", step " << step << ", at " << at << ": " << lineAt(*before, at).str()
+        << "\nnow: " << lineAt(*texts.at(file), at).str() << "\n----\n"
+        << texts.at(file)->substr(0, 5000);
   }
   std::cout << edited.fullParses() - 1 << " of " << count << " edits needed a full parse\n";
   EXPECT_LT(edited.fullParses(), count * 3 / 4);
@@ -132,7 +173,8 @@ TEST_P(RandomEdits, InTheUnitEqualAFreshParse) {
 
 TEST_P(RandomEdits, InAHeaderEqualAFreshParse) {
   const std::string header = folder.write("edited.cuh", "");
-  Texts texts = textsOf(job, "#include \"edited.cuh\"\n__device__ int unknown(int);\n__global__ void k(long* p) { *p = twice(*p); }\n");
+  Texts texts = textsOf(
+      job, "#include \"edited.cuh\"\n__device__ int unknown(int);\n__global__ void k(long* p) { *p = twice(*p); }\n");
   texts[header] = std::make_shared<std::string>(sample);
   expectEditsToEqualFreshParses(job, header, texts, seed + 2);
 }

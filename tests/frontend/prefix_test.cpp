@@ -23,10 +23,13 @@ std::vector<Finding> findAndPrecompile(const Job& job, const Texts& texts) {
 
 TEST(Prefix, ChangesNoFinding) {
   const Scratch folder;
-  folder.write("quiet.h", "#pragma once\n#pragma nv_diag_suppress 20013\n#pragma nv_exec_check_disable\n"
-                          "template <class F> __host__ __device__ int call(F f) { return f(); }\n__constant__ char big[60000];\n");
-  folder.write("noisy.h", "#pragma once\n#include \"quiet.h\"\nint host();\nstruct S { __device__ S() = default; };\n"
-                          "__host__ __device__ int emitted() { return host(); }\ninline __device__ int lazy() { return host(); }\n");
+  folder.write("quiet.h",
+               "#pragma once\n#pragma nv_diag_suppress 20013\n#pragma nv_exec_check_disable\n"
+               "template <class F> __host__ __device__ int call(F f) { return f(); }\n__constant__ char big[60000];\n");
+  folder.write(
+      "noisy.h",
+      "#pragma once\n#include \"quiet.h\"\nint host();\nstruct S { __device__ S() = default; };\n"
+      "__host__ __device__ int emitted() { return host(); }\ninline __device__ int lazy() { return host(); }\n");
   const Job job = jobIn(folder);
   const Texts texts = textsOf(job, R"cu(// A licence.
     #define WIDTH 8

@@ -29,7 +29,9 @@ TEST(Framing, SurvivesAnyCutAndAnyMalformedHeader) {
   for (const std::string& junk : {std::string("Content-Length: x\r\n\r\n{}"), std::string("Content-Type: a\r\n\r\n{}"),
                                   std::string("Content-Length: 99999999999\r\n\r\n{"), std::string(9000, 'x')}) {
     for (int round = 0; round < 20; ++round) {
-      EXPECT_THAT(framesOf(framed("one") + junk + framed("") + "content-length:3\r\nContent-Type: x\r\n\r\ntwo", random), ElementsAre("one", "fault", "", "two"));
+      EXPECT_THAT(
+          framesOf(framed("one") + junk + framed("") + "content-length:3\r\nContent-Type: x\r\n\r\ntwo", random),
+          ElementsAre("one", "fault", "", "two"));
     }
   }
 }
@@ -52,7 +54,9 @@ TEST(Uri, RoundTripsAnyPath) {
   }
 }
 
-LineIndex indexOf(const std::string& text, bool fromDisk = false) { return LineIndex(std::make_shared<std::string>(text), fromDisk); }
+LineIndex indexOf(const std::string& text, bool fromDisk = false) {
+  return LineIndex(std::make_shared<std::string>(text), fromDisk);
+}
 
 TEST(Positions, CountInTheAgreedEncoding) {
   const std::string text = "a\r\n\xF0\x9F\x98\x80\xC3\xA9x\ry\n";
@@ -77,7 +81,8 @@ class Rpc : public testing::Test {
  protected:
   std::vector<Json> sent;
   Connection connection{[this](std::string_view body) { sent.push_back(Json::parse(body)); },
-                        {[](const std::string&, Json& params, const Json&) { std::ignore = params.at("needed"); }, [](const std::string&, Json&) {}}};
+                        {[](const std::string&, Json& params, const Json&) { std::ignore = params.at("needed"); },
+                         [](const std::string&, Json&) {}}};
 
   int errorFor(const std::string& body) {
     connection.receive({.body = body});

@@ -8,7 +8,10 @@ namespace {
 
 class RuleExamples : public testing::TestWithParam<std::size_t> {};
 
-bool nvccObjects(const NvccVerdict& verdict) { return !verdict.accepts || llvm::StringRef(verdict.output).contains("warning #20") || llvm::StringRef(verdict.output).contains("nvlink warning"); }
+bool nvccObjects(const NvccVerdict& verdict) {
+  return !verdict.accepts || llvm::StringRef(verdict.output).contains("warning #20") ||
+         llvm::StringRef(verdict.output).contains("nvlink warning");
+}
 
 TEST_P(RuleExamples, AreWhatNvccAndCudalsSay) {
   const Rule& rule = allRules()[GetParam()];
@@ -25,11 +28,12 @@ TEST_P(RuleExamples, AreWhatNvccAndCudalsSay) {
 }
 
 // The rules register themselves while the program starts, so they are counted only when the tests do.
-INSTANTIATE_TEST_SUITE_P(All, RuleExamples, testing::Range<std::size_t>(0, allRules().size()), [](const auto& parameter) {
-  std::string name = allRules()[parameter.param].id.str();
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
+INSTANTIATE_TEST_SUITE_P(All, RuleExamples, testing::Range<std::size_t>(0, allRules().size()),
+                         [](const auto& parameter) {
+                           std::string name = allRules()[parameter.param].id.str();
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
 
 }  // namespace
 }  // namespace cudals

@@ -11,9 +11,12 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 TEST(Verdict, NamesTheOverloadsThatTheDeviceHas) {
-  const Checked checked("#include <cmath>\n__global__ void k(double* p, int row, int column) { *p = atan2(row, column); }");
-  EXPECT_THAT(checked.findings(), ElementsAre(Field(&Finding::message,
-      "the argument types (int, int) select the host-only 'std::atan2<int, int>'; the device has 'atan2(float, float)' and 'atan2(double, double)'")));
+  const Checked checked(
+      "#include <cmath>\n__global__ void k(double* p, int row, int column) { *p = atan2(row, column); }");
+  EXPECT_THAT(checked.findings(),
+              ElementsAre(Field(&Finding::message,
+                                "the argument types (int, int) select the host-only 'std::atan2<int, int>'; the device "
+                                "has 'atan2(float, float)' and 'atan2(double, double)'")));
 }
 
 TEST(Verdict, GivesTheChainFromTheKernel) {
@@ -24,20 +27,25 @@ TEST(Verdict, GivesTheChainFromTheKernel) {
     void run(int* p) { k<<<1, 1>>>(p); })cu");
   ASSERT_THAT(checked.summary(), ElementsAre("2: error [host-call-in-device-code]"));
   EXPECT_THAT(checked.findings().front().notes,
-              ElementsAre(Field(&Note::message, "'host' is declared here without __device__"), Field(&Note::message, "'outer<int>' calls 'inner' here"),
-                          Field(&Note::message, "kernel 'k<int>' calls 'outer<int>' here"), Field(&Note::message, "'run' launches kernel 'k<int>' here")));
+              ElementsAre(Field(&Note::message, "'host' is declared here without __device__"),
+                          Field(&Note::message, "'outer<int>' calls 'inner' here"),
+                          Field(&Note::message, "kernel 'k<int>' calls 'outer<int>' here"),
+                          Field(&Note::message, "'run' launches kernel 'k<int>' here")));
 }
 
 TEST(Verdict, ReportsAUseOnceForAllInstantiations) {
   EXPECT_THAT(Checked(R"cu(int host();
     template <class T> __global__ void k(T* p) { *p = host(); }
-    void run(int* a, float* b) { k<<<1, 1>>>(a); k<<<1, 1>>>(b); })cu").summary(), ElementsAre("2: error [host-call-in-device-code]"));
+    void run(int* a, float* b) { k<<<1, 1>>>(a); k<<<1, 1>>>(b); })cu")
+                  .summary(),
+              ElementsAre("2: error [host-call-in-device-code]"));
 }
 
 TEST(Verdict, InformsOfFaultsInFunctionsThatNothingUsesYet) {
   EXPECT_THAT(Checked(R"cu(int host();
     inline __device__ int a() { return host(); }
-    template <class T> __global__ void b(T* p) { *p = host(); })cu").summary(),
+    template <class T> __global__ void b(T* p) { *p = host(); })cu")
+                  .summary(),
               ElementsAre("2: information [host-call-in-device-code]", "3: information [host-call-in-device-code]"));
 }
 
@@ -50,7 +58,8 @@ TEST(Verdict, PutsAFaultInsideALibraryOnTheUsersLine) {
   const Checked checked(R"cu(#include <apply.h>
     struct Work { void operator()() const {} };
     void a() { apply(Work()); }
-    int b() { return sizeOf(1); })cu", "-isystem '" + folder.path("library") + "'", &folder);
+    int b() { return sizeOf(1); })cu",
+                        "-isystem '" + folder.path("library") + "'", &folder);
   EXPECT_THAT(checked.summary(), ElementsAre("3: error [host-call-in-device-code]", "4: error [cpp-error]"));
 }
 
@@ -62,7 +71,9 @@ TEST(Verdict, HonoursIgnoreComments) {
       // cudals: ignore[host-call-in-device-code]
       p[2] = host();
       p[3] = host();  // cudals: ignore[overload]
-    })cu").summary(), ElementsAre("4: error [host-call-in-device-code]", "7: error [host-call-in-device-code]"));
+    })cu")
+                  .summary(),
+              ElementsAre("4: error [host-call-in-device-code]", "7: error [host-call-in-device-code]"));
 }
 
 TEST(Verdict, ScopesDiagnosticPragmas) {
@@ -72,7 +83,9 @@ TEST(Verdict, ScopesDiagnosticPragmas) {
     #pragma nv_diag_suppress = 20011
     __host__ __device__ int a() { return host(); }
     #pragma nv_diagnostic pop
-    __host__ __device__ int b() { return host(); })cu").summary(), ElementsAre("7: error [host-call-in-host-device-code]"));
+    __host__ __device__ int b() { return host(); })cu")
+                  .summary(),
+              ElementsAre("7: error [host-call-in-host-device-code]"));
 }
 
 TEST(Verdict, ReportsAMissingIncludeAndNothingElse) {
@@ -80,16 +93,21 @@ TEST(Verdict, ReportsAMissingIncludeAndNothingElse) {
 }
 
 TEST(Verdict, KeepsClangsOwnWarningsOff) {
-  EXPECT_THAT(Checked("#pragma GCC diagnostic error \"-Wall\"\nint f(int x) { int unused; if (x = 1) return x; }").findings(), IsEmpty());
+  EXPECT_THAT(
+      Checked("#pragma GCC diagnostic error \"-Wall\"\nint f(int x) { int unused; if (x = 1) return x; }").findings(),
+      IsEmpty());
 }
 
 TEST(Verdict, NamesTheReplacementOfWhatIsRemoved) {
-  EXPECT_THAT(Checked("int f(cudaDeviceProp p) { return p.memoryClockRate; }").findings(), ElementsAre(Field(&Finding::message, HasSubstr("cudaDevAttrMemoryClockRate"))));
+  EXPECT_THAT(Checked("int f(cudaDeviceProp p) { return p.memoryClockRate; }").findings(),
+              ElementsAre(Field(&Finding::message, HasSubstr("cudaDevAttrMemoryClockRate"))));
 }
 
 TEST(Verdict, NamesBothTheTargetAndTheOneThatIsNeeded) {
-  EXPECT_THAT(Checked("__global__ void k() { asm(\"{ .reg .pred p; @p cp.async.wait_all; }\"); }").findings(),
-              ElementsAre(Field(&Finding::message, HasSubstr("'cp.async.wait_all' needs sm_80 or newer, but the build compiles for sm_75"))));
+  EXPECT_THAT(
+      Checked("__global__ void k() { asm(\"{ .reg .pred p; @p cp.async.wait_all; }\"); }").findings(),
+      ElementsAre(Field(&Finding::message,
+                        HasSubstr("'cp.async.wait_all' needs sm_80 or newer, but the build compiles for sm_75"))));
 }
 
 }  // namespace

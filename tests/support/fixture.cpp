@@ -22,9 +22,11 @@ constexpr std::array severities = {"error", "warning", "information"};
 }
 
 void PrintTo(const Finding& finding, std::ostream* out) {
-  *out << compose("\n{0}:{1}-{2}: {3}: {4} [{5}]", llvm::sys::path::filename(finding.range.file), finding.range.begin, finding.range.end,
-                  severities.at(static_cast<std::size_t>(finding.severity)), finding.message, finding.rule);
-  for (const Note& note : finding.notes) *out << compose("\n    {0}:{1}: {2}", llvm::sys::path::filename(note.range.file), note.range.begin, note.message);
+  *out << compose("\n{0}:{1}-{2}: {3}: {4} [{5}]", llvm::sys::path::filename(finding.range.file), finding.range.begin,
+                  finding.range.end, severities.at(static_cast<std::size_t>(finding.severity)), finding.message,
+                  finding.rule);
+  for (const Note& note : finding.notes)
+    *out << compose("\n    {0}:{1}: {2}", llvm::sys::path::filename(note.range.file), note.range.begin, note.message);
 }
 
 Scratch::Scratch() {
@@ -39,7 +41,8 @@ std::string Scratch::path(StringRef name) const { return joinPath(root_, name); 
 
 std::string Scratch::write(StringRef name, StringRef text) const {
   std::string file = path(name);
-  if (fs::create_directories(llvm::sys::path::parent_path(file)) || llvm::errorToBool(replaceFile(file, text))) throw std::runtime_error("cannot write " + file);
+  if (fs::create_directories(llvm::sys::path::parent_path(file)) || llvm::errorToBool(replaceFile(file, text)))
+    throw std::runtime_error("cannot write " + file);
   return file;
 }
 
@@ -69,16 +72,19 @@ Checked::Checked(StringRef source, StringRef flags, const Scratch* folder)
   findings_ = findingsAfter(device_, texts);
   llvm::append_range(findings_, findingsAfter(host_, texts));
   std::ranges::stable_sort(findings_, {}, [](const Finding& each) { return std::tie(each.range, each.severity); });
-  findings_.erase(llvm::unique(findings_, [](const Finding& a, const Finding& b) { return a.range == b.range; }), findings_.end());
+  findings_.erase(llvm::unique(findings_, [](const Finding& a, const Finding& b) { return a.range == b.range; }),
+                  findings_.end());
 }
 
 std::vector<std::string> Checked::summary() const {
   std::vector<std::string> lines;
   lines.reserve(findings_.size());
   for (const Finding& finding : findings_) {
-    const std::string place = finding.range.file == unit_ ? std::to_string(StringRef(source_).take_front(finding.range.begin).count('\n') + 1)
-                                                          : llvm::sys::path::filename(finding.range.file).str();
-    lines.push_back(compose("{0}: {1} [{2}]", place, severities.at(static_cast<std::size_t>(finding.severity)), finding.rule));
+    const std::string place = finding.range.file == unit_
+                                  ? std::to_string(StringRef(source_).take_front(finding.range.begin).count('\n') + 1)
+                                  : llvm::sys::path::filename(finding.range.file).str();
+    lines.push_back(
+        compose("{0}: {1} [{2}]", place, severities.at(static_cast<std::size_t>(finding.severity)), finding.rule));
   }
   return lines;
 }
@@ -105,7 +111,8 @@ NvccVerdict runNvcc(const Scratch& folder, const std::vector<std::string>& argum
   std::vector<StringRef> words = {*nvcc};
   llvm::append_range(words, arguments);
   const std::string log = folder.path("nvcc.log");
-  const int status = llvm::sys::ExecuteAndWait(*nvcc, words, std::nullopt, {StringRef(), StringRef(log), StringRef(log)});
+  const int status =
+      llvm::sys::ExecuteAndWait(*nvcc, words, std::nullopt, {StringRef(), StringRef(log), StringRef(log)});
   return {status == 0, readFile(log).value_or("")};
 }
 
