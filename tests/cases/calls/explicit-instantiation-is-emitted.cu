@@ -1,0 +1,7 @@
+// about: an explicit instantiation is compiled although nothing calls it
+int lookup();
+
+template <typename T>
+__device__ T fetch() { return lookup(); } // expect-error
+
+template __device__ int fetch<int>();

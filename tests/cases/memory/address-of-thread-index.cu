@@ -1,0 +1,4 @@
+// about: the built-in variables have no address
+__global__ void leak(const uint3** out) {
+  *out = &threadIdx; // expect-error
+}
