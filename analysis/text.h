@@ -29,7 +29,7 @@ inline std::string listed(llvm::ArrayRef<std::string> items) {
 inline std::string shortened(std::string name) {
   constexpr std::size_t longest = 100;
   const std::size_t arguments = name.find('<');
-  if (name.size() > longest && arguments != std::string::npos) name.replace(arguments, std::string::npos, "<...>");
+  if (name.size() > longest && arguments != std::string::npos) return name.substr(0, arguments) + "<...>";
   return name;
 }
 

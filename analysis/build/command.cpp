@@ -31,7 +31,7 @@ std::vector<std::string> splitList(StringRef list) {
     } else if (list[i] == ',' && !quoted) {
       items.emplace_back();
     } else {
-      quoted ^= list[i] == '"';
+      if (list[i] == '"') quoted = !quoted;
       items.back() += list[i];
     }
   }
@@ -92,7 +92,7 @@ class CommandReader {
     if (option->value == OptionValue::List) {
       for (const std::string& item : splitList(value)) apply(option->effect, item);
     } else {
-      apply(option->effect, value);
+      apply(option->effect, option->effect == OptionEffect::EnableWarning ? option->longName.drop_front() : value);
     }
     return true;
   }
@@ -196,6 +196,12 @@ class CommandReader {
       case DeviceDebug:
         settings_.deviceDebug = true;
         break;
+      case StaticTemplateStubs:
+        settings_.staticTemplateStubs = value == "true";
+        break;
+      case EnableWarning:
+        setKind(value, WarningAction::Warn);
+        break;
       case StopAtPtx:
         settings_.stopsAtPtx = true;
         break;
@@ -209,10 +215,11 @@ class CommandReader {
         settings_.warnings.allOff = true;
         break;
       case NoDeprecationWarnings:
-        setWarnings({warning::deprecated, warning::deprecatedWithMessage}, WarningAction::Suppress);
+        setKind("deprecated-declarations", WarningAction::Suppress);
         break;
       case WarningsAsErrors:
-        promote(value);
+        settings_.warnings.allAreErrors |= value == "all-warnings";
+        setKind(value, WarningAction::Error);
         break;
       case DiagnosticError:
         setWarning(value, WarningAction::Error);
@@ -258,17 +265,11 @@ class CommandReader {
     }
   }
 
-  void promote(StringRef kind) {
-    settings_.warnings.allAreErrors |= kind == "all-warnings";
-    if (kind == "cross-execution-space-call") {
-      setWarnings({warning::hostCall, warning::constexprHostCall}, WarningAction::Error);
-    } else if (kind == "deprecated-declarations") {
-      setWarnings({warning::deprecated, warning::deprecatedWithMessage}, WarningAction::Error);
+  void setKind(StringRef kind, WarningAction action) {
+    for (const unsigned number : warning::ofKind(kind)) {
+      WarningAction& chosen = settings_.warnings.byNumber.try_emplace(number, action).first->second;
+      if (chosen == WarningAction::Warn) chosen = action;
     }
-  }
-
-  void setWarnings(std::initializer_list<unsigned> numbers, WarningAction action) {
-    for (const unsigned number : numbers) settings_.warnings.byNumber.try_emplace(number, action);
   }
 
   void setWarning(StringRef word, WarningAction action) {

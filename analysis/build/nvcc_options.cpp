@@ -8,6 +8,9 @@ llvm::ArrayRef<NvccOption> nvccOptions() {
   using enum OptionValue;
   using Effect = OptionEffect;
   static constexpr auto options = std::to_array<NvccOption>({
+      {"Wdefault-stream-launch", "Wdefault-stream-launch", None, Effect::EnableWarning},
+      {"Wmissing-launch-bounds", "Wmissing-launch-bounds", None, Effect::EnableWarning},
+      {"Wext-lambda-captures-this", "Wext-lambda-captures-this", None, Effect::EnableWarning},
       {"ptx", "ptx", None, Effect::StopAtPtx},
       {"optix-ir", "optix-ir", None, Effect::StopAtPtx},
       {"ltoir", "ltoir", None, Effect::StopAtPtx},
@@ -58,7 +61,7 @@ llvm::ArrayRef<NvccOption> nvccOptions() {
       {"archive-options", "Xarchive", List},
       {"ptxas-options", "Xptxas", List},
       {"nvlink-options", "Xnvlink", List},
-      {"static-global-template-stub", "static-global-template-stub", One},
+      {"static-global-template-stub", "static-global-template-stub", One, Effect::StaticTemplateStubs},
       {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", One},
       {"threads", "t", One},
       {"split-compile", "split-compile", One},

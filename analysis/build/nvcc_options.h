@@ -31,6 +31,8 @@ enum class OptionEffect : std::uint8_t {
   RelaxedConstexpr,
   DeviceDebug,
   StopAtPtx,
+  StaticTemplateStubs,
+  EnableWarning,
   DefaultStream,
   TemplateDepth,
   DisableWarnings,

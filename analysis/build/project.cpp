@@ -72,7 +72,7 @@ std::vector<std::string> flagsFromEnvironment(StringRef variable) {
 }  // namespace
 
 std::string Project::locateDatabase(const std::string& folder) const {
-  const std::string direct = joinPath(folder, databaseName);
+  std::string direct = joinPath(folder, databaseName);
   if (folder == options_.buildFolder || fs::exists(direct)) return direct;
   std::string best;
   visitBelow(folder, 1, [&](const fs::directory_entry& entry) {

@@ -58,6 +58,8 @@ struct BuildSettings {
   bool extendedLambda = false;
   bool relaxedConstexpr = false;
   bool deviceDebug = false;
+  /// Absent for the toolkit's default.
+  std::optional<bool> staticTemplateStubs;
   /// The output is PTX or other intermediate code, which is neither assembled nor linked.
   bool stopsAtPtx = false;
   WarningSettings warnings;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -33,7 +34,21 @@ constexpr unsigned sharedAddressOnHost = 20093;
 constexpr unsigned hostVariableRead = 20094;
 constexpr unsigned hostVariableWritten = 20095;
 constexpr unsigned hostVariableAddress = 20096;
+constexpr unsigned lambdaCapturesThis = 20178;
+constexpr unsigned defaultStreamLaunch = 20198;
 constexpr unsigned longDouble = 20208;
+constexpr unsigned missingLaunchBounds = 20238;
+constexpr unsigned undefinedKernelTemplate = 20280;
+
+/// The warnings that one of the words after `-Werror` or `-W` stands for.
+inline std::vector<unsigned> ofKind(llvm::StringRef kind) {
+  if (kind == "cross-execution-space-call") return {hostCall, constexprHostCall};
+  if (kind == "deprecated-declarations") return {deprecated, deprecatedWithMessage};
+  if (kind == "default-stream-launch") return {defaultStreamLaunch};
+  if (kind == "missing-launch-bounds") return {missingLaunchBounds};
+  if (kind == "ext-lambda-captures-this") return {lambdaCapturesThis};
+  return {};
+}
 
 /// Reads a number, or the front end's name for one.
 inline std::optional<unsigned> parse(llvm::StringRef word) {

@@ -63,7 +63,7 @@ std::string whetherCallable(const Scene& scene, FunctionId callee, FunctionId wi
 void explainFunction(const Scene& scene, const Subject& subject, FunctionId id, Hover& hover) {
   const Function& function = scene.function(id);
   hover.paragraphs.push_back(whereItRuns(scene, function));
-  if (subject.within && !subject.isDeclaration) hover.paragraphs.push_back(whetherCallable(scene, id, *subject.within));
+  if (subject.within && subject.isUse) hover.paragraphs.push_back(whetherCallable(scene, id, *subject.within));
   if (!isDeviceCode(function) || !scene.reach.isLive(id)) return;
   if (const std::vector<FunctionId> cycle = scene.recursionFrom(id); !cycle.empty()) {
     const auto names = llvm::map_range(cycle, [&](FunctionId each) { return "`" + scene.name(each) + "`"; });
@@ -104,8 +104,10 @@ std::string whetherUsable(const Scene& scene, const Variable& variable, Function
   if (user.space != Space::Host)
     return compose("It can be used from here only under `#ifdef __CUDA_ARCH__`: {0}.", hereIs(scene, within));
   const bool isSymbol = variable.memory == Memory::Global || variable.memory == Memory::Constant;
-  return compose("It cannot be read or written from here: {0}.{1}", hereIs(scene, within),
-                 isSymbol ? " Use `cudaMemcpyToSymbol` and `cudaMemcpyFromSymbol`." : "");
+  return compose(isSymbol ? "From here it can only be passed to the runtime, as to `cudaMemcpyToSymbol` and "
+                            "`cudaMemcpyFromSymbol`: {0}."
+                          : "It cannot be used from here: {0}.",
+                 hereIs(scene, within));
 }
 
 }  // namespace
@@ -117,8 +119,7 @@ Hover explainSubject(const Scene& scene, const Subject& subject) {
     const Variable& variable = scene.variable(*subject.variable);
     specifiers = spelling(variable.memory);
     hover.paragraphs.push_back(whereItLives(variable));
-    if (subject.within && !subject.isDeclaration)
-      hover.paragraphs.push_back(whetherUsable(scene, variable, *subject.within));
+    if (subject.within && subject.isUse) hover.paragraphs.push_back(whetherUsable(scene, variable, *subject.within));
   } else if (subject.isLocal && subject.within) {
     const Space space = scene.function(*subject.within).space;
     hover.paragraphs.push_back(compose("A local variable{0}: {1}.", runsOnHost(space) ? "" : ", one for each thread",

@@ -49,6 +49,8 @@ struct CallShape {
   std::optional<ValueType> result;
   /// The overloads of a library's function compute the same thing, which the user's need not.
   bool isToLibrary = false;
+  /// Only the value of the result is used, even if that is a reference.
+  bool isOnlyRead = false;
   /// The functions of that name and number of parameters, templates aside.
   std::vector<Overload> overloads;
 };
@@ -66,13 +68,19 @@ struct Declaration {
   std::vector<WrittenSpecifier> specifiers;
 };
 
+struct Prototype {
+  /// The function's declaration up to its body.
+  Range head;
+  /// Where a copy of that would serve the use.
+  Range place;
+  /// Its default arguments with their `=`, which only the first declaration may have.
+  std::vector<Range> defaults;
+};
+
 /// A function that is defined below a use of its name.
 struct LaterFunction {
   Spot name;
-  /// Its declaration up to the body.
-  Range head;
-  /// Where a declaration would serve the use.
-  Range place;
+  std::optional<Prototype> prototype;
 };
 
 /// What the cursor is on.
@@ -85,7 +93,8 @@ struct Subject {
   std::optional<VariableId> variable;
   /// The function in whose body the cursor is.
   std::optional<FunctionId> within;
-  bool isDeclaration = false;
+  /// False at a declaration, and in an operand of `sizeof` or `decltype`.
+  bool isUse = false;
   bool isLocal = false;
   bool isMember = false;
 };

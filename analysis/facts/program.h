@@ -98,6 +98,7 @@ enum class ConstructKind : std::uint8_t {
   LongDouble,
   HostBuiltin,
   AddressOfIndex,
+  LaunchWithoutStream,
 
   KernelReturnsValue,
   KernelDeducesReturn,
@@ -118,6 +119,7 @@ enum class ConstructKind : std::uint8_t {
   KernelArgumentIsLocal,
   KernelArgumentIsPrivate,
   KernelArgumentIsUnnamed,
+  GridConstant,
   GridConstantIsMutable,
   GridConstantIsReference,
   GridConstantOutsideKernel,
@@ -137,6 +139,7 @@ enum class ConstructKind : std::uint8_t {
   LambdaInTemplateOfHiddenType,
   LambdaIsGeneric,
   LambdaCapturesByReference,
+  LambdaCapturesThis,
   LambdaCapturesPack,
   LambdaCapturesInIfConstexpr,
   LambdaCapturesHiddenType,
@@ -176,6 +179,7 @@ struct AsmStatement {
   std::string code;
   /// Those whose type is known.
   std::vector<AsmOperand> operands;
+  std::size_t operandCount = 0;
   Circumstances when;
 };
 
@@ -228,6 +232,8 @@ struct Function {
   bool isLambda : 1 = false;
   bool isVirtual : 1 = false;
   bool isMain : 1 = false;
+  /// It is not defined, although no other unit could define it.
+  bool lacksOwnDefinition : 1 = false;
   bool isDeprecated : 1 = false;
   /// A free function that returns nothing.
   bool couldBeKernel : 1 = false;

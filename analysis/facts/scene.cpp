@@ -3,6 +3,7 @@
 #include <array>
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
 
 #include "analysis/files.h"
 #include "analysis/text.h"
@@ -54,7 +55,21 @@ bool Scene::needsHostVariable(const VariableUse& use) const {
   if (used.memory != Memory::Host || used.isInDeviceFunction || used.isPattern || use.isFolded || use.when.constant)
     return false;
   if (used.isReference && used.initialization == Initialization::Constant) return false;
-  return !(used.isEmptyClass && use.access == Access::Read) && !(used.isConst && use.when.dead);
+  return (!used.isEmptyClass || use.access != Access::Read) && (!used.isConst || !use.when.dead);
+}
+
+bool Scene::isCalledFromMain(FunctionId callee) const {
+  llvm::SetVector<FunctionId> reached;
+  for (const FunctionId id : program.declared) {
+    if (function(id).isMain) reached.insert(id);
+  }
+  for (std::size_t next = 0; next != reached.size();) {
+    for (const Call& call : function(reached[next++]).calls) {
+      if (call.runsCallee() && !call.when.constant && runsOnHost(function(call.callee).space))
+        reached.insert(call.callee);
+    }
+  }
+  return reached.contains(callee);
 }
 
 std::vector<FunctionId> Scene::recursionFrom(FunctionId start) const {

@@ -48,6 +48,9 @@ struct Scene {
   /// Whether the use, if it were in device code, would need a variable that only the host has.
   [[nodiscard]] bool needsHostVariable(const VariableUse& use) const;
 
+  /// Only then is the linker sure to look for what the function needs.
+  [[nodiscard]] bool isCalledFromMain(FunctionId callee) const;
+
   /// A cycle of calls in device code that `start` leads into: its functions, with the first again at the end.
   [[nodiscard]] std::vector<FunctionId> recursionFrom(FunctionId start) const;
 };

@@ -75,15 +75,21 @@ Fixes useGlobalMinMax(const Scene& scene, StringRef name, const CallShape& call)
     return !argument.type.isPointer && argument.type.bits <= 64 &&
            (argument.type.isInteger() || argument.type.kind == ValueType::Kind::Floating);
   };
-  if (call.arguments.size() != 2 || !llvm::all_of(call.arguments, isNumber) ||
-      call.arguments[0].type.canonical != call.arguments[1].type.canonical) {
+  if (call.arguments.size() != (name == "clamp" ? 3 : 2) || !llvm::all_of(call.arguments, isNumber) || !call.result)
     return {};
+  FixBuilder fix(scene);
+  fix.replace(call.callee, name == "clamp" ? "::min(::max" : "::" + name.str());
+  for (const Argument& argument : call.arguments) {
+    // An explicit template argument has converted it.
+    const bool converts = argument.type.canonical != call.result->canonical;
+    const bool endsMax = name == "clamp" && &argument == &call.arguments[1];
+    if (converts) fix.insertBefore(argument.spot, compose("static_cast<{0}>(", call.result->canonical));
+    if (converts || endsMax) fix.insertAfter(argument.spot, converts && endsMax ? "))" : ")");
   }
   // For floating-point numbers they differ in what they make of NaN.
-  const bool isSame = call.arguments[0].type.isInteger() && call.arguments[0].type.bits >= 32;
-  return FixBuilder(scene)
-      .replace(call.callee, "::" + name.str())
-      .offer(compose("Use CUDA's '::{0}'", name), isSame ? FixSafety::KeepsMeaning : FixSafety::NeedsReview);
+  const bool isSame = call.result->isInteger() && call.result->bits >= 32;
+  return fix.offer(name == "clamp" ? "Use CUDA's '::min' and '::max'" : compose("Use CUDA's '::{0}'", name),
+                   isSame ? FixSafety::KeepsMeaning : FixSafety::NeedsReview);
 }
 
 }  // namespace
@@ -95,9 +101,11 @@ std::optional<std::string> deviceEquivalent(const Scene& scene, FunctionId calle
   return headerFor(scene, name) ? std::optional("cuda::std::" + name) : std::nullopt;
 }
 
-Fixes useDeviceEquivalent(const Scene& scene, FunctionId callee, const CallShape& call) {
-  const std::string name = standardName(scene, callee);
-  Fixes fixes = name == "min" || name == "max" ? useGlobalMinMax(scene, name, call) : Fixes();
+Fixes useDeviceEquivalent(const Scene& scene, const Call& use, const CallShape& call) {
+  const std::string name = standardName(scene, use.callee);
+  // CUDA's own are not constexpr, and return no reference.
+  const bool suitsGlobal = llvm::is_contained({"min", "max", "clamp"}, name) && !use.when.constant && call.isOnlyRead;
+  Fixes fixes = suitsGlobal ? useGlobalMinMax(scene, name, call) : Fixes();
   const std::optional<std::string> header = headerFor(scene, name);
   StringRef written = writtenText(scene, call.callee);
   written.consume_front("::");

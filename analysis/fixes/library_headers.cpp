@@ -55,7 +55,7 @@ bool declaresFunction(StringRef header, StringRef name) {
 /// Each public header of Thrust declares a family of algorithms, and is mostly named after one of them.
 std::optional<std::string> thrustHeaderFor(const std::string& folder, StringRef name) {
   for (const StringRef place : {"thrust/", "thrust/iterator/"}) {
-    const std::string header = compose("{0}{1}.h", place, name.starts_with("make_") ? name.substr(5) : name);
+    std::string header = compose("{0}{1}.h", place, name.starts_with("make_") ? name.substr(5) : name);
     if (llvm::sys::fs::exists(joinPath(folder, header))) return header;
   }
   std::set<std::string> headers;

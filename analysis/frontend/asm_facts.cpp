@@ -38,7 +38,8 @@ std::optional<AsmParts> asmPartsOf(const Stmt& statement) {
 }
 
 AsmStatement describeAsm(const AsmParts& parts, Circumstances when, const ASTContext& context) {
-  AsmStatement statement{.spot = spotOf(parts.keyword), .code = parts.code.str(), .when = when};
+  AsmStatement statement{
+      .spot = spotOf(parts.keyword), .code = parts.code.str(), .operandCount = parts.operands.size(), .when = when};
   for (const auto& [constraint, expression] : parts.operands) {
     QualType type = expression->getType();
     if (expression->isInstantiationDependent() || expression->containsErrors() || type->isIncompleteType()) continue;

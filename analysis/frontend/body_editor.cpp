@@ -246,7 +246,7 @@ std::optional<std::vector<Token>> BodyEditor::lexFragment(SourceFile& file, cons
     sources.AddLineNote(sources.getLocForStartOfFile(fragment), line + 1, -1, false, false,
                         sources.getFileCharacteristic(origin));
   compilation_.map().replace(file, {body.begin, body.end, static_cast<std::uint32_t>(text.size()), fragment});
-  macros_->rewindTo(origin);
+  if (macros_) macros_->rewindTo(origin);
 
   const auto lastPragma = [&] {
     return preprocessor.getLocalMacroDirectiveHistory(&diagnosticPragmaLog(preprocessor));

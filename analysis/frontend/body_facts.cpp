@@ -79,6 +79,12 @@ class BodyWalker {
     walk(initializer, usage);
   }
 
+  /// nvcc does not check this call, but the destructor needs its host side for it.
+  void addDestructionAtExit(const VarDecl& variable) {
+    if (function_.space == Space::Host)
+      addDestruction(variable.getType(), variable.getLocation(), {.when = {.borrowed = true}});
+  }
+
   void walk(const Stmt* statement, Usage usage) {
     if (statement == nullptr) return;
     if (const auto* expression = dyn_cast<Expr>(statement)) {
@@ -322,6 +328,9 @@ class BodyWalker {
     }
     if (launch != nullptr && launch->getConfig() != nullptr) {
       for (const Expr* size : launch->getConfig()->arguments()) walk(size, usage.inner());
+      const CallExpr& configuration = *launch->getConfig();
+      if (configuration.getNumArgs() == 4 && isa<CXXDefaultArgExpr>(configuration.getArg(3)))
+        addConstruct(ConstructKind::LaunchWithoutStream, call);
     }
     for (unsigned i = 0; i < call.getNumArgs(); ++i) {
       const Expr* argument = call.getArg(i);
@@ -424,6 +433,7 @@ class BodyWalker {
                                    variable.getType()->isArithmeticType() && isConstant(*variable.getInit()));
     walkInitializer(variable.getInit(), isFolded ? usage.constant() : usage.object());
     if (!isStatic && !isFolded) addDestruction(variable.getType(), variable.getLocation(), usage);
+    if (variable.isStaticLocal()) addDestructionAtExit(variable);
     if (const auto* decomposition = dyn_cast<DecompositionDecl>(&variable)) {
       for (const BindingDecl* binding : decomposition->bindings()) {
         if (const VarDecl* holder = binding->getHoldingVar()) walk(holder->getInit(), usage.inner());
@@ -435,7 +445,12 @@ class BodyWalker {
     FunctionDetails& details = function_.details;
     if (isStatic && !variable.isInvalidDecl()) details.variables.push_back(collector_.idOf(variable));
     const Spot name = spotOf(variable.getLocation());
-    if (variable.getType()->isVariablyModifiedType() && !variable.getType()->isDependentType()) {
+    // nvcc takes any bound that can be folded for a constant.
+    const VariableArrayType* array = context_.getAsVariableArrayType(variable.getType());
+    while (array != nullptr && array->getSizeExpr() != nullptr && isConstant(*array->getSizeExpr())) {
+      array = context_.getAsVariableArrayType(array->getElementType());
+    }
+    if (array != nullptr && !variable.getType()->isDependentType()) {
       details.constructs.push_back({ConstructKind::VariableLengthArray, name, variable.getNameAsString()});
     }
     const TypeSourceInfo* written = variable.getTypeSourceInfo();
@@ -512,7 +527,9 @@ void collectBody(const FunctionDecl& definition, Function& function, Collector& 
 }
 
 void collectInitializer(const VarDecl& variable, Function& function, Collector& collector) {
-  BodyWalker(variable.getASTContext(), function, collector).walkInitializer(variable.getInit(), Usage().object());
+  BodyWalker walker(variable.getASTContext(), function, collector);
+  walker.walkInitializer(variable.getInit(), Usage().object());
+  walker.addDestructionAtExit(variable);
 }
 
 }  // namespace cudals

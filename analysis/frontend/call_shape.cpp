@@ -49,11 +49,17 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
   CallFinder(const ASTContext& context, Spot spot, bool devicePass)
       : context_(context), spot_(spot), devicePass_(devicePass) {}
 
+  bool VisitImplicitCastExpr(const ImplicitCastExpr* conversion) override {
+    if (conversion->getCastKind() == CK_LValueToRValue) lastRead_ = conversion->getSubExpr()->IgnoreParens();
+    return true;
+  }
+
   bool VisitCallExpr(const CallExpr* call) override {
     const auto* name = dyn_cast<DeclRefExpr>(call->getCallee()->IgnoreParenImpCasts());
     if (name == nullptr || name->getLocation() != firstOf(spot_) || isa<CXXOperatorCallExpr>(call)) return true;
     CallShape& shape = start(*name, {call->getArgs(), call->getNumArgs()});
     shape.result = describeType(call->getType(), context_);
+    shape.isOnlyRead = call == lastRead_ || call->isPRValue();
     shape.isToLibrary = !isInUserCode(*name->getDecl());
     for (const NamedDecl* sibling :
          name->getFoundDecl()->getDeclContext()->getRedeclContext()->lookup(name->getNameInfo().getName())) {
@@ -101,6 +107,7 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
   const ASTContext& context_;
   Spot spot_;
   bool devicePass_;
+  const Expr* lastRead_ = nullptr;
   std::optional<CallShape> found_;
   llvm::SmallPtrSet<const Decl*, 8> seen_;
 };

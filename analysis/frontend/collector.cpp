@@ -133,6 +133,8 @@ void Collector::describe(const FunctionDecl& declaration, Function& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&declaration);
   function.isVirtual = method != nullptr && method->isVirtual();
   function.isMain = declaration.isMain();
+  function.lacksOwnDefinition =
+      function.inUserCode && !function.isDefined && !function.isPattern && !declaration.isExternallyVisible();
   function.isDeprecated = declaration.hasAttr<DeprecatedAttr>();
   function.couldBeKernel = method == nullptr && declaration.getReturnType()->isVoidType();
   if (function.inUserCode && declaration.isTemplateInstantiation() && !written.empty() &&

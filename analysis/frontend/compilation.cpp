@@ -16,6 +16,7 @@ namespace cudals {
 
 using namespace clang;
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces, with defaults
 class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
  public:
   Listener(std::vector<FunctionDecl*>& defined, ErrorLog& log) : defined_(defined), log_(log) {}

@@ -124,7 +124,9 @@ std::size_t Dialect::rewriteName(Tokens in) {
     return 1;
   }
   nextFunctionIsUnchecked_ |= identifier == uncheckedMarker_;
-  if (identifier == uncheckedMarker_ || identifier == noinline_) return 1;
+  if (identifier == uncheckedMarker_ ||
+      (identifier == noinline_ && (out_.empty() || out_.back().isNot(tok::coloncolon))))
+    return 1;
   // <mma.h> is written in terms of some hundred built-ins, as in __hmma_m16n16k16_ld_a.
   StringRef text = identifier->getName();
   if (!text.consume_front("__") || !text.ltrim("hibd").starts_with("mma_") ||
@@ -166,6 +168,10 @@ void Dialect::emitAnnotation(StringRef name, SourceLocation location, Tokens arg
 std::size_t Dialect::rewriteAttribute(Tokens in) {
   const std::size_t end = is(in, 1, tok::l_paren) && is(in, 2, tok::l_paren) ? afterGroup(in, 1) : 0;
   if (end == 0) return 0;
+  if (!out_.empty() && out_.back().is(tok::coloncolon)) {
+    out_.push_back(in[3]);  // as in [[gnu::__noinline__]]
+    return end;
+  }
   llvm::append_range(out_, in.take_front(3));
   for (std::size_t i = 3; i < end;) {
     const std::size_t next = is(in, i + 1, tok::l_paren) && i + 1 < end ? afterGroup(in, i + 1) : i + 1;
@@ -178,7 +184,8 @@ std::size_t Dialect::rewriteAttribute(Tokens in) {
       const StringRef name = in[i].getIdentifierInfo()->getName();
       emitAnnotation(name, in[i].getLocation(), arguments);
       if (name == "host" || name == "device") spaceSpecifiers_.push_back(in[i]);
-    } else {
+    } else if (in[i].isNot(tok::kw___attribute)) {
+      // CUDA 12 defines __noinline__ as an attribute, which the standard library then writes inside another.
       llvm::append_range(out_, in.slice(i, next - i));
     }
     i = next;

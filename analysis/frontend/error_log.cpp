@@ -70,7 +70,6 @@ void readArguments(const Diagnostic& diagnostic, const PrintingPolicy& policy, C
     if (error.name.empty()) error.name = name.str();
   };
   for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i) {
-    // NOLINTBEGIN(performance-no-int-to-ptr): Clang stores the arguments as integers
     switch (diagnostic.getArgKind(i)) {
       case DiagnosticsEngine::ak_std_string:
         setName(diagnostic.getArgStdStr(i));
@@ -83,23 +82,22 @@ void readArguments(const Diagnostic& diagnostic, const PrintingPolicy& policy, C
         setName(DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(i)).getAsString());
         break;
       case DiagnosticsEngine::ak_nameddecl:
-        setName(reinterpret_cast<const NamedDecl*>(diagnostic.getRawArg(i))->getNameAsString());
+        setName(argumentOf<NamedDecl>(diagnostic, i)->getNameAsString());
         break;
       case DiagnosticsEngine::ak_qualtype:
-        error.types.push_back(QualType::getFromOpaquePtr(reinterpret_cast<void*>(diagnostic.getRawArg(i)))
+        error.types.push_back(QualType::getFromOpaquePtr(argumentOf<void>(diagnostic, i))
                                   .getCanonicalType()
                                   .getUnqualifiedType()
                                   .getAsString(policy));
         break;
       case DiagnosticsEngine::ak_declcontext:
-        if (const auto* scope = dyn_cast<NamedDecl>(reinterpret_cast<const DeclContext*>(diagnostic.getRawArg(i)))) {
+        if (const auto* scope = dyn_cast<NamedDecl>(argumentOf<DeclContext>(diagnostic, i))) {
           error.types.push_back(scope->getQualifiedNameAsString());
         }
         break;
       default:
         break;
     }
-    // NOLINTEND(performance-no-int-to-ptr)
   }
   for (const CharSourceRange& range : diagnostic.getRanges()) error.operands.push_back(spotOf(range.getAsRange()));
 }
@@ -136,8 +134,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     return;
   }
   if (diagnostic.getID() == diag::err_constexpr_redecl_mismatch) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    refused_.push_back(cast<FunctionDecl>(reinterpret_cast<const NamedDecl*>(diagnostic.getRawArg(0))));
+    refused_.push_back(cast<FunctionDecl>(argumentOf<NamedDecl>(diagnostic, 0)));
   }
   LoggedError logged;
   if (sema_ != nullptr) {

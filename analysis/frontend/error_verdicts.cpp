@@ -107,6 +107,32 @@ bool namesStaticMember(SourceLocation location, QualType object, const Sema& sem
   return llvm::none_of(members, [](const NamedDecl* member) { return member->isCXXInstanceMember(); });
 }
 
+/// For the errors of which nvcc accepts only some cases.
+std::optional<Outcome> outcomeByArguments(const Diagnostic& diagnostic, const Sema& sema, const Job& job,
+                                          CompilerError& error) {
+  switch (diagnostic.getID()) {
+    case diag::err_ovl_ambiguous_oper_binary:
+      // A braced list, whose type shows as void, is assigned to the class itself.
+      if (llvm::is_contained(error.types, "void") && !isInHostCode(sema, job)) return Outcome::Accepted;
+      break;
+    case diag::err_no_member: {
+      const DeclContext* scope = diagnostic.getArgKind(1) == DiagnosticsEngine::ak_declcontext
+                                     ? argumentOf<DeclContext>(diagnostic, 1)
+                                     : nullptr;
+      error.waitsForInstantiation |= scope != nullptr && scope->isDependentContext();
+      break;
+    }
+    case diag::err_missing_type_specifier:
+      if (Lexer::getSourceText(CharSourceRange::getTokenRange(diagnostic.getLocation()), sema.getSourceManager(),
+                               sema.getLangOpts()) == "main")
+        return Outcome::Accepted;
+      break;
+    default:
+      break;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void enableWarningsOfNvcc(DiagnosticsEngine& engine, const BuildSettings& settings) {
@@ -127,6 +153,7 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
   const auto reportedIf = [](bool applies) { return applies ? Outcome::Reported : Outcome::Accepted; };
   // nvcc's device pass does not read a template's body until it instantiates it.
   error.waitsForInstantiation = job.pass.isDevice();
+  if (const std::optional<Outcome> special = outcomeByArguments(diagnostic, sema, job, error)) return *special;
   const auto* entry = llvm::find_if(verdicts, [&](const Entry& each) { return each.id == diagnostic.getID(); });
   if (entry == verdicts.end()) {
     // A pragma meant for the host compiler may have turned on one of Clang's warnings.
@@ -164,9 +191,11 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
 bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
   const bool isReadByHostCompiler =
       !job.pass.isDevice() && (sema.getCurFunctionDecl(/*AllowLambda=*/true) == nullptr || isInHostCode(sema, job));
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang stores the arguments as integers
-  const auto variableIn = [&](unsigned argument) {
-    return dyn_cast<VarDecl>(reinterpret_cast<const NamedDecl*>(note.getRawArg(argument)));
+  const auto variableIn = [&](unsigned argument) { return dyn_cast<VarDecl>(argumentOf<NamedDecl>(note, argument)); };
+  const auto isFoldable = [&](const VarDecl* variable) {
+    return variable != nullptr && variable->getType().isConstQualified() && variable->getType()->isArithmeticType() &&
+           variable->hasInit() && !variable->getInit()->isValueDependent() &&
+           variable->getInit()->isEvaluatable(sema.getASTContext());
   };
   switch (note.getID()) {
     case diag::note_constexpr_this:
@@ -174,12 +203,10 @@ bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
       return namesStaticMember(note.getLocation(), const_cast<Sema&>(sema).getCurrentThisType(), sema);
     case diag::note_constexpr_function_param_value_unknown:
     case diag::note_constexpr_var_init_non_constant:
-      return variableIn(0) != nullptr && namesStaticMember(note.getLocation(), variableIn(0)->getType(), sema);
+      return isFoldable(variableIn(0)) ||
+             (variableIn(0) != nullptr && namesStaticMember(note.getLocation(), variableIn(0)->getType(), sema));
     case diag::note_constexpr_ltor_non_constexpr:
-      return !isReadByHostCompiler && variableIn(0) != nullptr && variableIn(0)->getType().isConstQualified() &&
-             variableIn(0)->getType()->isRealFloatingType() && variableIn(0)->hasInit() &&
-             !variableIn(0)->getInit()->isValueDependent() &&
-             variableIn(0)->getInit()->isEvaluatable(sema.getASTContext());
+      return !isReadByHostCompiler && isFoldable(variableIn(0));
     case diag::note_constexpr_unscoped_enum_out_of_range:
       return true;
     case diag::note_constexpr_invalid_cast:

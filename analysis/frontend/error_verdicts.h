@@ -9,6 +9,12 @@
 
 namespace cudals {
 
+template <typename Pointee>
+const Pointee* argumentOf(const clang::Diagnostic& diagnostic, unsigned index) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang stores the arguments as integers
+  return reinterpret_cast<const Pointee*>(diagnostic.getRawArg(index));
+}
+
 void enableWarningsOfNvcc(clang::DiagnosticsEngine& engine, const BuildSettings& settings);
 
 enum class Outcome : std::uint8_t {

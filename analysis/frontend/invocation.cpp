@@ -64,7 +64,11 @@ class CompilerIdentity : public PPCallbacks {
       IdentifierInfo* macro = preprocessor_.getIdentifierInfo(name);
       const std::string source = (wantsClang ? "__cudals_clang_" : "__cudals_gcc_") + name.str();
       if (MacroInfo* value = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(source))) {
-        preprocessor_.appendDefMacroDirective(macro, value, location);
+        // A copy, since a precompiled header keeps a shared definition under only one of its names.
+        MacroInfo* copy = preprocessor_.AllocateMacroInfo(location);
+        copy->setDefinitionEndLoc(location);
+        copy->setTokens(value->tokens(), preprocessor_.getPreprocessorAllocator());
+        preprocessor_.appendDefMacroDirective(macro, copy, location);
       } else {
         preprocessor_.appendMacroDirective(
             macro, new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location));
@@ -148,7 +152,7 @@ std::vector<std::string> clangArguments(const Job& job) {
                                         "-xc++",
                                         "-fsyntax-only",
                                         "-std=gnu" + settings.standard.substr(1),
-                                        "-resource-dir=" CUDALS_CLANG_RESOURCES,
+                                        compose("-resource-dir={0}", CUDALS_CLANG_RESOURCES),
                                         "--no-default-config",
                                         "-ferror-limit=0",
                                         "-fno-spell-checking",

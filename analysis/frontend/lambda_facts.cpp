@@ -55,6 +55,7 @@ class LambdaCheck {
       constructs_.push_back({LambdaCapturesByReference, spotOf(lambda_.getCaptureDefaultLoc())});
     }
     for (const LambdaCapture& capture : lambda_.captures()) {
+      add(capture.getCaptureKind() == LCK_This && capture.isImplicit(), LambdaCapturesThis);
       if (!capture.capturesVariable()) continue;
       const ValueDecl& variable = *capture.getCapturedVar();
       const std::string name = variable.getNameAsString();

@@ -19,8 +19,9 @@ namespace {
 constexpr std::size_t mostGrowthBytes = std::size_t{128} << 20U;
 
 const FunctionDecl& outermostOf(const FunctionDecl& function) {
-  const FunctionDecl* around = enclosingFunction(function);
-  return around != nullptr ? outermostOf(*around) : function;
+  const FunctionDecl* outer = &function;
+  while (const FunctionDecl* around = enclosingFunction(*outer)) outer = around;
+  return *outer;
 }
 
 class ClangUnit final : public LiveUnit {

@@ -37,7 +37,7 @@ std::vector<Directive> directivesOf(const std::string& text, bool leadingOnly) {
     } else if (inDirective) {
       Directive& directive = directives.back();
       if (directive.name.empty()) directive.name = spelling;
-      directive.text = StringRef(directive.text.data(), spelling.end() - directive.text.data());
+      directive.text = StringRef(directive.text.begin(), spelling.end() - directive.text.begin());
     }
     return inDirective || !leadingOnly;
   });

@@ -65,6 +65,7 @@ void collectParameters(const FunctionDecl& declaration, Function& function) {
     };
     collectIgnoredAnnotations(*parameter, function.details.constructs);
     if (findAnnotation(*parameter, "grid_constant") != nullptr) {
+      add(isKernel, GridConstant);
       add(!isKernel, GridConstantOutsideKernel);
       add(isKernel && type->isReferenceType(), GridConstantIsReference);
       add(isKernel && !type->isReferenceType() && !type.isConstQualified() && !type->isDependentType(),
@@ -73,7 +74,7 @@ void collectParameters(const FunctionDecl& declaration, Function& function) {
     if (!isKernel || type->isDependentType()) continue;
     add(type->isRValueReferenceType(), KernelTakesRvalueReference);
     add(isInitializerList(type), KernelTakesInitializerList);
-    add(context.hasSameType(parameter->getOriginalType(), context.getBuiltinVaListType()) &&
+    add(ASTContext::hasSameType(parameter->getOriginalType(), context.getBuiltinVaListType()) &&
             !context.getBuiltinVaListType()->isPointerType(),
         KernelTakesVaList);
     const QualType passed = type->isReferenceType() ? context.VoidPtrTy : type;

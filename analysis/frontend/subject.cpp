@@ -27,19 +27,20 @@ class SubjectFinder : public ConstDynamicRecursiveASTVisitor {
   }
 
   bool TraverseLambdaExpr(const LambdaExpr* lambda) override {
-    if (!offer(lambda->getBeginLoc(), lambda->getCallOperator(), /*declares=*/true)) return false;
+    if (!offer(lambda->getBeginLoc(), lambda->getCallOperator(), /*isUse=*/false)) return false;
     const llvm::SaveAndRestore<const FunctionDecl*> around(within_, lambda->getCallOperator());
     return ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(lambda);
   }
 
   bool VisitValueDecl(const ValueDecl* declaration) override {
     if (isa<CXXDestructorDecl>(declaration) &&
-        !offer(declaration->getLocation().getLocWithOffset(1), declaration, true))
+        !offer(declaration->getLocation().getLocWithOffset(1), declaration, false))
       return false;
-    return offer(declaration->getLocation(), declaration, /*declares=*/true);
+    return offer(declaration->getLocation(), declaration, /*isUse=*/false);
   }
   bool VisitDeclRefExpr(const DeclRefExpr* reference) override {
-    return offer(reference->getLocation(), reference->getDecl());
+    return offer(reference->getLocation(), reference->getDecl(),
+                 /*isUse=*/reference->isNonOdrUse() != NOUR_Unevaluated);
   }
   bool VisitMemberExpr(const MemberExpr* member) override {
     return offer(member->getMemberLoc(), member->getMemberDecl());
@@ -62,7 +63,7 @@ class SubjectFinder : public ConstDynamicRecursiveASTVisitor {
   struct Match {
     const ValueDecl* declaration = nullptr;
     const FunctionDecl* within = nullptr;
-    bool declares = false;
+    bool isUse = false;
   };
   [[nodiscard]] const Match& match() const { return match_; }
 
@@ -75,9 +76,9 @@ class SubjectFinder : public ConstDynamicRecursiveASTVisitor {
   }
 
   /// Returns whether to search on.
-  bool offer(SourceLocation location, const ValueDecl* declaration, bool declares = false) {
+  bool offer(SourceLocation location, const ValueDecl* declaration, bool isUse = true) {
     if (declaration == nullptr || location.isInvalid() || sources_.getSpellingLoc(location) != token_) return true;
-    match_ = {declaration, within_, declares};
+    match_ = {declaration, within_, isUse};
     return false;
   }
 
@@ -89,7 +90,8 @@ class SubjectFinder : public ConstDynamicRecursiveASTVisitor {
 
 void print(const ValueDecl& declaration, Subject& subject) {
   PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
-  policy.TerseOutput = policy.PolishForDeclaration = policy.SuppressInitializers = true;
+  policy.TerseOutput = policy.PolishForDeclaration = true;
+  policy.SuppressInitializers = !isa<FunctionDecl>(declaration);
   llvm::raw_string_ostream out(subject.declaration);
   if (const TemplateDecl* pattern = declaration.getDescribedTemplate()) {
     pattern->getTemplateParameters()->print(out, declaration.getASTContext(), policy);
@@ -112,10 +114,10 @@ std::optional<Subject> findSubject(SourceLocation token, Compilation& compilatio
   for (const Decl* declaration : collector.topLevelDeclarations()) {
     if (!finder.TraverseDecl(declaration)) break;
   }
-  const auto& [declaration, within, declares] = finder.match();
+  const auto& [declaration, within, isUse] = finder.match();
   if (declaration == nullptr) return std::nullopt;
 
-  Subject subject{.isDeclaration = declares};
+  Subject subject{.isUse = isUse};
   print(*declaration, subject);
   if (within != nullptr) subject.within = collector.idOf(*within);
   if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {

@@ -100,7 +100,10 @@ class TreeInspector final : public Inspector {
     for (const FunctionDecl* each : writtenDeclarations(*function)) declarations.push_back(describe(*each));
     if (isLambdaCallOperator(function)) {
       if (declarations.empty()) declarations.push_back(describe(*function));
-      declarations.front().specifierPlace = afterBrackets(cast<CXXMethodDecl>(function)->getParent()->getLocation());
+      // Outside a function, an annotation does not make a lambda an extended one.
+      const SourceLocation open = cast<CXXMethodDecl>(function)->getParent()->getLocation();
+      declarations.front().specifierPlace =
+          enclosingFunction(*function) != nullptr ? afterBrackets(open) : std::nullopt;
     }
     return declarations;
   }
@@ -109,15 +112,7 @@ class TreeInspector final : public Inspector {
     const VarDecl& variable = collector_.variableOf(id);
     if (variable.isLocalExternDecl()) return {describe(variable)};
     std::vector<Declaration> declarations;
-    for (const VarDecl* each : variable.redecls()) {
-      declarations.push_back(describe(*each));
-      // In `int a, b;` a specifier would apply to both.
-      const auto sharesSpecifiers = [&](const Decl* other) {
-        return other != each && isa<VarDecl>(other) && other->getBeginLoc() == each->getBeginLoc();
-      };
-      if (llvm::any_of(each->getLexicalDeclContext()->noload_decls(), sharesSpecifiers))
-        declarations.back().specifierPlace.reset();
-    }
+    for (const VarDecl* each : variable.redecls()) declarations.push_back(describe(*each));
     return declarations;
   }
 
@@ -137,26 +132,19 @@ class TreeInspector final : public Inspector {
     const FunctionDecl* caller = collector_.functionOf(user);
     if (caller == nullptr || writtenDeclarations(*caller).empty()) return std::nullopt;
     const FunctionDecl* definition = writtenDeclarations(*caller).front()->getDefinition();
-    const Decl& around = outermost(definition != nullptr ? *definition : *caller);
-    const DeclContext* scope = around.getLexicalDeclContext();
-    for (const NamedDecl* found :
-         scope->getRedeclContext()->lookup(compilation_.preprocessor().getIdentifierInfo(name))) {
-      const Decl* first = found->getCanonicalDecl();
-      const FunctionDecl* function = first->getAsFunction();
-      if (function == nullptr || function->getTypeSourceInfo() == nullptr ||
-          !sources_.isBeforeInTranslationUnit(around.getEndLoc(), first->getLocation())) {
-        continue;
+    const Decl* around = &outermost(definition != nullptr ? *definition : *caller);
+    const SourceLocation use = around->getEndLoc();
+    for (; !isa<TranslationUnitDecl>(around); around = cast<Decl>(around->getLexicalDeclContext())) {
+      if (isa<LinkageSpecDecl>(around->getLexicalDeclContext())) continue;
+      for (const NamedDecl* found :
+           around->getLexicalDeclContext()->lookup(compilation_.preprocessor().getIdentifierInfo(name))) {
+        const Decl* first = found->getCanonicalDecl();
+        const FunctionDecl* function = first->getAsFunction();
+        if (function != nullptr && function->getTypeSourceInfo() != nullptr &&
+            sources_.isBeforeInTranslationUnit(use, first->getLocation())) {
+          return LaterFunction{spotOf(function->getLocation()), prototypeOf(*first, *around)};
+        }
       }
-      // A default argument may be given only once, and a deduced type needs the body.
-      if (function->getMinRequiredArguments() != function->getNumParams() || function->isExternC() ||
-          function->getDeclaredReturnType()->getContainedDeducedType() != nullptr) {
-        return std::nullopt;
-      }
-      const std::optional<Range> begin = startOf(*first);
-      const std::optional<Range> end = writtenRange(spotOf(function->getTypeSourceInfo()->getTypeLoc().getEndLoc()));
-      const std::optional<Range> place = startOf(around);
-      if (!begin || !end || !place || begin->file != end->file) return std::nullopt;
-      return LaterFunction{spotOf(function->getLocation()), {begin->file, begin->begin, end->end}, *place};
     }
     return std::nullopt;
   }
@@ -236,9 +224,59 @@ class TreeInspector final : public Inspector {
     return before(first);
   }
 
+  /// Nothing where a declaration of the function could not stand before `user`.
+  [[nodiscard]] std::optional<Prototype> prototypeOf(const Decl& declaration, const Decl& user) const {
+    const FunctionDecl& function = *declaration.getAsFunction();
+    const std::optional<Range> begin = startOf(declaration);
+    const std::optional<Range> end = writtenRange(spotOf(function.getTypeSourceInfo()->getTypeLoc().getEndLoc()));
+    const std::optional<Range> place = startOf(user);
+    if (!begin || !end || !place || begin->file != end->file || function.isExternC() ||
+        function.getDeclaredReturnType()->getContainedDeducedType() != nullptr) {
+      return std::nullopt;
+    }
+    Prototype prototype{{begin->file, begin->begin, end->end}, *place};
+    const StringRef head = textIn(prototype.head);
+    for (const Decl* between = &user; between != nullptr && between != &declaration;
+         between = between->getNextDeclInContext()) {
+      const auto* named = dyn_cast<NamedDecl>(between);
+      if (named != nullptr && named->getIdentifier() != nullptr && named->isFirstDecl() &&
+          named->getAsFunction() == nullptr && findWord(head, named->getName()) != StringRef::npos) {
+        return std::nullopt;
+      }
+    }
+    SmallVector<SourceRange> defaults;
+    for (const ParmVarDecl* parameter : function.parameters()) {
+      if (parameter->hasDefaultArg()) defaults.push_back(parameter->getDefaultArgRange());
+    }
+    if (const auto* pattern = dyn_cast<FunctionTemplateDecl>(&declaration)) {
+      for (const NamedDecl* parameter : *pattern->getTemplateParameters()) {
+        if (const auto* type = dyn_cast<TemplateTypeParmDecl>(parameter);
+            type != nullptr && type->hasDefaultArgument()) {
+          defaults.push_back(type->getDefaultArgument().getSourceRange());
+        } else if (const auto* value = dyn_cast<NonTypeTemplateParmDecl>(parameter);
+                   value != nullptr && value->hasDefaultArgument()) {
+          defaults.push_back(value->getDefaultArgument().getSourceRange());
+        }
+      }
+    }
+    for (const SourceRange each : defaults) {
+      std::optional<Range> value = writtenRange(spotOf(each));
+      if (!value) return std::nullopt;
+      value->begin = textOf(value->file).take_front(value->begin).rtrim("= \t").size();
+      prototype.defaults.push_back(*value);
+    }
+    return prototype;
+  }
+
   [[nodiscard]] Declaration describe(const DeclaratorDecl& declaration) const {
     Declaration result{.name = spotOf(declaration.getLocation())};
-    if (declaration.getLocation().isFileID()) {
+    // In `int a, b;` a specifier would apply to both.
+    const auto sharesSpecifiers = [&](const DeclaratorDecl* other) {
+      return other->getInnerLocStart() == declaration.getInnerLocStart() &&
+             other->getLocation() != declaration.getLocation() && !other->isImplicit();
+    };
+    if (declaration.getLocation().isFileID() &&
+        llvm::none_of(only<DeclaratorDecl>(declaration.getLexicalDeclContext()->noload_decls()), sharesSpecifiers)) {
       result.specifierPlace = before(declaration.getInnerLocStart());
       const SourceLocation name =
           declaration.getQualifierLoc() ? declaration.getQualifierLoc().getBeginLoc() : declaration.getLocation();

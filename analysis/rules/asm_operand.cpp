@@ -31,10 +31,25 @@ std::optional<std::string> faultOf(const AsmOperand& operand) {
   return compose("the constraint '{0}' does not fit an operand of type '{1}'; {2}", letter, operand.type, remedy);
 }
 
+std::size_t highestOperandOf(llvm::StringRef code) {
+  std::size_t highest = 0;
+  while (!code.empty()) {
+    code = code.split('%').second;
+    std::size_t index = 0;
+    if (!code.consume_front("%") && !code.consumeInteger(10, index)) highest = std::max(highest, index);
+  }
+  return highest;
+}
+
 void check(const Scene& scene, Findings& findings) {
   scene.eachFunction([&](FunctionId id, const Function& function) {
     if (!isDeviceCode(function) || function.isPattern) return;
     for (const AsmStatement& statement : function.details.asmStatements) {
+      if (const auto highest = highestOperandOf(statement.code);
+          highest >= statement.operandCount && statement.operandCount != 0 && scene.reach.isEmitted(id)) {
+        findings.error({statement.spot, id}, compose("the code uses %{0}, but the operands end at %{1}", highest,
+                                                     statement.operandCount - 1));
+      }
       for (const AsmOperand& operand : statement.operands) {
         if (const auto fault = faultOf(operand))
           findings.error({operand.spot, id}, *fault).note(statement.spot, "in this asm statement");

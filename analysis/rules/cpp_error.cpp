@@ -35,6 +35,19 @@ void check(const Scene& scene, Findings& findings) {
     if (!error.suggestions.empty())
       draft.fix([suggestions = error.suggestions](const Scene& scene) { return suggested(scene, suggestions); });
   });
+  scene.eachFunction([&](FunctionId id, const Function& caller) {
+    for (const Call& call : caller.calls) {
+      const Function& callee = scene.function(call.callee);
+      if (!callee.lacksOwnDefinition || callee.space != Space::Device || callee.isInstantiation || caller.isPattern ||
+          !call.runsCallee() || call.isVirtual || !scene.job.pass.isDevice()) {
+        continue;
+      }
+      findings
+          .error({callee.spot}, compose("'{0}' is private to this unit, which uses it but does not define it",
+                                        scene.name(call.callee)))
+          .note(call.spot, compose("{0} calls it here", scene.title(id)));
+    }
+  });
   scene.eachConstruct([&](FunctionId, const Function&, const Construct& construct) {
     if (const auto message = complaintAbout(construct, complaints)) findings.error({construct.spot}, *message);
   });

@@ -1,27 +1,10 @@
 #include <array>
 
-#include <llvm/ADT/SetVector.h>
-
 #include "analysis/fixes/change_space.h"
 #include "analysis/rules/rule.h"
 
 namespace cudals {
 namespace {
-
-/// Only then is the linker sure to miss the symbol.
-bool isCalledFromMain(const Scene& scene, FunctionId target) {
-  llvm::SetVector<FunctionId> reached;
-  for (const FunctionId id : scene.program.declared) {
-    if (scene.function(id).isMain) reached.insert(id);
-  }
-  for (std::size_t next = 0; next != reached.size();) {
-    for (const Call& call : scene.function(reached[next++]).calls) {
-      if (call.runsCallee() && !call.when.constant && runsOnHost(scene.function(call.callee).space))
-        reached.insert(call.callee);
-    }
-  }
-  return reached.contains(target);
-}
 
 void check(const Scene& scene, Findings& findings) {
   scene.eachVariableUse([&](FunctionId id, const Function& user, const VariableUse& use) {
@@ -36,8 +19,8 @@ void check(const Scene& scene, Findings& findings) {
       if (user.space != Space::Host) return;
       const std::string message =
           compose("'{0}' exists only in device code, but {1} runs on the host", name, scene.title(id));
-      Draft& draft = isCalledFromMain(scene, id) ? findings.error({use.spot, id}, message)
-                                                 : findings.warning(std::nullopt, {use.spot, id}, message);
+      Draft& draft = scene.isCalledFromMain(id) ? findings.error({use.spot, id}, message)
+                                                : findings.warning(std::nullopt, {use.spot, id}, message);
       draft.fix([id](const Scene& scene) { return compileForDevice(scene, id); });
       return;
     }

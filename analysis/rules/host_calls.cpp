@@ -68,11 +68,17 @@ std::string messageFor(const Scene& scene, const HostCall& call, bool fromHostDe
 
 Fixes fixesFor(const Scene& scene, const HostCall& call) {
   // Through an implicit member, one fix has to cover all that the member calls.
-  const Fixes annotations = compileForDevice(scene, call.written.callee);
+  Fixes annotations = compileForDevice(scene, call.written.callee);
   const std::optional<CallShape> shape = scene.inspector.callAt(call.caller, call.written.spot);
   if (!shape) return annotations;
-  const Fixes casts = castToSelectOverload(scene, *shape, scene.function(call.caller).space);
-  return annotations + casts + useDeviceEquivalent(scene, call.actual.callee, *shape);
+  const Function& caller = scene.function(call.caller);
+  // The device's overloads are not constexpr.
+  Fixes casts = call.written.when.constant ? Fixes() : castToSelectOverload(scene, *shape, caller.space);
+  // In a template, a cast also changes what the other instantiations call.
+  for (Fix& cast : casts) {
+    if (caller.isInstantiation) cast.safety = FixSafety::NeedsReview;
+  }
+  return annotations + casts + useDeviceEquivalent(scene, call.actual, *shape);
 }
 
 /// Then the launch is at fault, which another rule says.

@@ -19,7 +19,7 @@ Fixes fixesFor(const Scene& scene, const VariableUse& use) {
   }
   if (variable.storage != Storage::Namespace || !variable.isDefined ||
       variable.initialization == Initialization::Dynamic || variable.isThreadLocal || variable.isReference ||
-      (variable.isInline && variable.isExternallyVisible)) {
+      variable.isEmptyClass || (variable.isInline && variable.isExternallyVisible)) {
     return {};
   }
   bool hostUsesIt = false;

@@ -21,10 +21,13 @@ void checkShared(const Scene& scene, Findings& findings, FunctionId kernel) {
   std::uint64_t bytes = 0;
   for (const VariableId id : read) bytes += scene.variable(id).bytes;
   if (bytes <= sharedLimit) return;
-  Draft& draft = findings.error(
-      {scene.function(kernel).spot, kernel},
+  const Site site{scene.function(kernel).spot, kernel};
+  const std::string message =
       compose("{0} has {1} bytes of static shared memory, but the limit is {2}; use dynamic shared memory for more",
-              scene.title(kernel), bytes, sharedLimit));
+              scene.title(kernel), bytes, sharedLimit);
+  // The ptxas of CUDA 12.6 lets it pass.
+  Draft& draft = scene.settings().toolkit.major == 12 ? findings.warning(std::nullopt, site, message)
+                                                      : findings.error(site, message);
   for (const VariableId id : read)
     draft.note(scene.variable(id).spot,
                compose("'{0}' takes {1} bytes", scene.inspector.variableName(id), scene.variable(id).bytes));

@@ -88,6 +88,9 @@ void check(const Scene& scene, Findings& findings) {
   if (scene.settings().architectureIsGuess) return;
   scene.eachFunction([&](FunctionId id, const Function& function) {
     for (const Construct& construct : function.details.constructs) {
+      if (construct.kind == ConstructKind::GridConstant && target < 70 && !function.isPattern) {
+        findings.error({construct.related, id}, messageFor(scene, "__grid_constant__", "sm_70 or newer"));
+      }
       if (construct.kind == ConstructKind::ClusterDimensions && target < 90)
         findings.error({construct.spot, id}, messageFor(scene, "__cluster_dims__", "sm_90 or newer"));
     }

@@ -11,7 +11,7 @@ void checkUndefined(const Scene& scene, Findings& findings, FunctionId caller, c
   }
   const std::string name = scene.name(call.callee);
   // Reserved names are the compiler's own: it knows them without a definition.
-  if (callee.inUserCode && !name.starts_with("__")) {
+  if (callee.inUserCode && !callee.lacksOwnDefinition && !name.starts_with("__")) {
     findings
         .error(
             {call.spot, caller},
@@ -23,11 +23,26 @@ void checkUndefined(const Scene& scene, Findings& findings, FunctionId caller, c
   }
 }
 
+void checkTemplateStub(const Scene& scene, Findings& findings, FunctionId caller, const Call& launch) {
+  const Function& kernel = scene.function(launch.callee);
+  const bool isStatic = scene.settings().staticTemplateStubs.value_or(scene.settings().toolkit.major >= 13);
+  if (!isStatic || kernel.space != Space::Kernel || !kernel.isInstantiation || kernel.isDefined) return;
+  const std::string message = compose(
+      "{0} is not defined in this unit, and a kernel template from another unit can be launched only with -rdc=true",
+      scene.title(launch.callee));
+  // nvcc only warns, and the linker fails.
+  Draft& draft = scene.isCalledFromMain(caller)
+                     ? findings.error({launch.spot, caller}, message)
+                     : findings.warning(warning::undefinedKernelTemplate, {launch.spot, caller}, message);
+  draft.note(kernel.spot, "it is only declared, here");
+}
+
 void check(const Scene& scene, Findings& findings) {
   const BuildSettings& settings = scene.settings();
   if (settings.relocatable || !settings.described) return;
   scene.eachFunction([&](FunctionId id, const Function& caller) {
     for (const Call& call : caller.calls) {
+      if (call.kind == CallKind::Launch && !caller.isPattern) checkTemplateStub(scene, findings, id, call);
       if (call.kind == CallKind::Launch && isDeviceCode(caller) && !caller.isPattern &&
           scene.function(call.callee).space == Space::Kernel) {
         findings.error(

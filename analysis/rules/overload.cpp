@@ -50,7 +50,7 @@ void check(const Scene& scene, Findings& findings) {
                   error.message +
                       "; the build's __CUDA_NO_..._OPERATORS__ macros remove the operators, so use __hadd and its kin")
           .notes.clear();
-    } else if (error.kind == AmbiguousOperator && involvesHalf && error.types.size() == 2) {
+    } else if (error.kind == AmbiguousOperator && involvesHalf && error.types.size() == 2 && error.types[1] != "void") {
       findings
           .report(error, compose("mixing '{0}' and '{1}' is ambiguous, as each converts to the other; cast one operand",
                                  error.types[0], error.types[1]))

@@ -4,7 +4,7 @@
 namespace cudals {
 namespace {
 
-Fixes declareAbove(const Scene& scene, const LaterFunction& later, const std::string& name) {
+Fixes declareAbove(const Scene& scene, const Prototype& later, const std::string& name) {
   const llvm::StringRef text = scene.inspector.textOf(later.place.file);
   const std::string newline = lineEndingOf(text).str();
   // Above the comment that introduces the caller, not between the two.
@@ -14,8 +14,9 @@ Fixes declareAbove(const Scene& scene, const LaterFunction& later, const std::st
     if (!above.starts_with("//") || above.begin() == text.begin()) break;
     place.begin = place.end = start = above.begin() - text.begin();
   }
-  return FixBuilder(scene)
-      .replace(place, scene.inspector.textIn(later.head).str() + ";" + newline + newline)
+  FixBuilder fix(scene);
+  for (const Range& each : later.defaults) fix.replace(each, "");
+  return fix.replace(place, scene.inspector.textIn(later.head).str() + ";" + newline + newline)
       .offer(compose("Declare '{0}' above its use", name), FixSafety::KeepsMeaning);
 }
 
@@ -41,7 +42,9 @@ void check(const Scene& scene, Findings& findings) {
     if (const auto later = mayFollow ? scene.inspector.laterFunction(error.name, *error.function) : std::nullopt) {
       findings.report(error, compose("'{0}' is used before it is declared", error.name))
           .note(later->name, "it is declared here, further down")
-          .fix([later = *later, name = error.name](const Scene& scene) { return declareAbove(scene, later, name); });
+          .fix([prototype = later->prototype, name = error.name](const Scene& scene) {
+            return prototype ? declareAbove(scene, *prototype, name) : Fixes();
+          });
     } else {
       findings.report(error, error.message).fix([error](const Scene& scene) { return otherFixes(scene, error); });
     }

@@ -91,7 +91,8 @@ class Placement {
     // A long way through a library says little: beyond the first steps, only the user's own are shown.
     std::size_t steps = 0;
     const auto isWorthShowing = [&](Spot spot) {
-      return ++steps <= 3 || (inspector_.isInUserCode(spot) && (steps <= mostSteps || inspector_.isInOpenFile(spot)));
+      ++steps;
+      return steps <= 3 || (inspector_.isInUserCode(spot) && (steps <= mostSteps || inspector_.isInOpenFile(spot)));
     };
     for (const SpotNote& each : draft_.instantiations) {
       if (isWorthShowing(each.spot)) addNote(each.spot, each.message);

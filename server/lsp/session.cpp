@@ -45,7 +45,7 @@ class Session {
 
   void receive(const protocol::Frame& frame) { connection_.receive(frame); }
 
-  [[noreturn]] void exit() {
+  [[noreturn]] void exit() const {
     // The workers end when their input does.
     std::_Exit(isShutDown_ ? EXIT_SUCCESS : EXIT_FAILURE);
   }

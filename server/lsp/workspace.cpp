@@ -1,8 +1,28 @@
 #include "server/lsp/workspace.h"
 
+#include <llvm/Support/Path.h>
+
 #include "analysis/files.h"
 
 namespace cudals {
+namespace {
+
+bool lacksHeader(const UnitChecker& unit) {
+  return llvm::any_of(unit.findings(), [](const Finding& finding) { return finding.rule == "missing-include"; });
+}
+
+/// A folder's stamp changes when a missing header appears in it.
+std::vector<std::string> watchedFor(const UnitChecker& unit) {
+  std::vector<std::string> paths = unit.inputs();
+  if (!lacksHeader(unit)) return paths;
+  for (const std::string& input : unit.inputs()) paths.push_back(llvm::sys::path::parent_path(input).str());
+  for (llvm::StringRef flag : unit.settings().languageFlags) {
+    if (flag.consume_front("-I")) paths.push_back(flag.str());
+  }
+  return paths;
+}
+
+}  // namespace
 
 Workspace::Workspace(boost::asio::io_context& loop, std::vector<std::string> folders, std::function<void()> onReport)
     : project_({.folders = std::move(folders)}),
@@ -50,7 +70,7 @@ void Workspace::assignUnits(llvm::function_ref<bool(const std::string&)> isAffec
     unit.checker = std::make_unique<UnitChecker>(setup_, settings, [this, &unit] {
       onReport_();
       if (!unit.checker->isComplete()) return;
-      for (const std::string& input : unit.checker->inputs()) {
+      for (const std::string& input : watchedFor(*unit.checker)) {
         if (!texts_.contains(input) && !unit.stamps.contains(input)) unit.stamps[input] = fileStamp(input);
       }
     });
@@ -68,7 +88,16 @@ void Workspace::updateReadersOf(const std::string& file) {
 }
 
 void Workspace::noticeChangesOnDisk() {
-  if (project_.forgetIfChanged()) assignUnits([](const std::string&) { return true; });
+  const bool isRedescribed = project_.forgetIfChanged();
+  // With its includes, a unit may gain or lose an open header.
+  bool includesDiffer = false;
+  for (auto& [name, unit] : units_) {
+    if (!unit.checker->isComplete()) continue;
+    const std::vector<std::string> inputs = unit.checker->inputs();
+    includesDiffer |= std::exchange(unit.inputs, inputs) != inputs;
+  }
+  if (isRedescribed || includesDiffer)
+    assignUnits([&](const std::string& file) { return isRedescribed || !file.ends_with(".cu"); });
   for (auto& [name, unit] : units_) {
     bool isStale = false;
     for (auto& [file, stamp] : unit.stamps) {
@@ -82,9 +111,7 @@ void Workspace::noticeChangesOnDisk() {
 void Workspace::noticeNewFiles() {
   noticeChangesOnDisk();
   for (auto& [name, unit] : units_) {
-    if (llvm::any_of(unit.checker->findings(),
-                     [](const Finding& finding) { return finding.rule == "missing-include"; }))
-      update(unit);
+    if (lacksHeader(*unit.checker)) update(unit);
   }
 }
 

@@ -53,6 +53,8 @@ class Workspace {
     std::unique_ptr<UnitChecker> checker;
     /// Of the inputs that are not open.
     std::map<std::string, std::string> stamps;
+    /// As they were at the last look at the disk.
+    std::vector<std::string> inputs;
   };
 
   void assignUnits(llvm::function_ref<bool(const std::string&)> isAffected);

@@ -38,6 +38,7 @@ void follow(const wire::Splice& splice, std::vector<Finding>& findings) {
 PassRunner::PassRunner(boost::asio::io_context& loop, Job job, std::function<void()> onReport)
     : loop_(loop), job_(std::move(job)), onReport_(std::move(onReport)), watchdog_(loop) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only when memory has run out
 PassRunner::~PassRunner() { dropQuestions(); }
 
 void PassRunner::update(const Texts& texts) {

@@ -23,7 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, includeFolders, major, minor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarningSettings, byNumber, allOff, allAreErrors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, compiler, hostCompiler, toolkit,
                                    languageFlags, preIncludes, standard, architectures, architectureIsGuess,
-                                   relocatable, extendedLambda, relaxedConstexpr, deviceDebug, stopsAtPtx, warnings)
+                                   relocatable, extendedLambda, relaxedConstexpr, deviceDebug, staticTemplateStubs,
+                                   stopsAtPtx, warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pass, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, file, begin, end)

@@ -92,6 +92,30 @@ def test_shows_a_closed_headers_error_on_its_include_until_it_is_mended_on_disk(
     assert client.pushed(unit, lambda found: not found) == []
 
 
+def test_a_header_follows_the_includes_of_the_open_unit(client, project):
+    client.show(unit := project.write("a.cu", ""), "")
+    client.show(header := project.write("z.cuh", ""), "__device__ int z() { return WIDTH; }\n")
+    assert summary(client.diagnostics(header)) == [(0, "undeclared-name")]
+    client.show(unit, '#define WIDTH 1\n#include "z.cuh"\n')
+    assert client.pushed(header, lambda found: not found) == []
+    client.show(unit, "")
+    assert summary(client.pushed(header, bool)) == [(0, "undeclared-name")]
+
+
+def test_notices_a_header_that_appears(client, project):
+    client.show(unit := project.write("a.cu", ""), '#include "new.cuh"\n')
+    assert summary(client.diagnostics(unit)) == [(0, "missing-include")]
+    project.write("new.cuh", "")
+    assert client.pushed(unit, lambda found: not found) == []
+
+
+def test_counts_in_utf8_if_the_client_can(cudals, project, cache):
+    general = {"general": {"positionEncodings": ["utf-8", "utf-16"]}}
+    with Client(shlex.quote(cudals), project.root, cache, pull=True, capabilities=general) as client:
+        client.show(path := project.write("a.cu", ""), "/* 😀 */ int x = y;\n")
+        assert client.diagnostics(path)[0]["range"]["start"] == {"line": 0, "character": 19}
+
+
 def test_says_nothing_about_plain_cpp(client, project):
     client.show(path := project.write("a.cpp", ""), "not even C++")
     assert client.diagnostics(path) == []

@@ -39,6 +39,11 @@ TEST(Hover, SaysWhereAVariableLives) {
   EXPECT_EQ(checked.hover("return"), "no hover");
 }
 
+TEST(Hover, DoesNotJudgeAnUnevaluatedOperand) {
+  EXPECT_THAT(Checked("int host(int x = 1);\n__global__ void k(int* p) { *p = sizeof(host()); }").hover("host"),
+              AllOf(HasSubstr("int host(int x = 1)"), testing::Not(HasSubstr("from here"))));
+}
+
 TEST(Hover, ShowsARecursion) {
   Checked checked(R"cu(
     __device__ int odd(int);

@@ -74,6 +74,15 @@ TEST(ChangeSpace, OffersNothingThatCannotCompile) {
   }
 }
 
+TEST(ChangeSpace, KeepsTheHostSideOfAGlobalsDestructor) {
+  const std::string rest = "~S() {} };\nS global;\n__global__ void k() { S s; }";
+  expectFix("struct S { " + rest, "struct S { __host__ __device__ " + rest);
+}
+
+TEST(ChangeSpace, LeavesADeclarationOfSeveralFunctionsAlone) {
+  EXPECT_EQ(Checked("int f(), g();\nint f() { return 1; }\n__global__ void k(int* p) { *p = f(); }").fixed(), "no fix");
+}
+
 TEST(ChangeSpace, NeverEditsOutsideTheWorkspace) {
   const Scratch elsewhere;
   elsewhere.write("other.h", "inline int f() { return 1; }");
@@ -96,6 +105,12 @@ TEST(Casts, ResolveAnAmbiguityWithoutLoss) {
 
 TEST(Equivalents, ReplaceTheStandardLibrary) {
   expectInKernel("*f = std::max(*f, 1.f);", "*f = ::max(*f, 1.f);");
+  expectInKernel("*f = std::min<float>(*f, i);", "*f = ::min(*f, static_cast<float>(i));");
+  expectInKernel("*f = std::clamp(i, 0, 9);", "*f = ::min(::max(i, 0), 9);");
+  for (const char* use : {"constexpr int n = std::max(1, 2);", "const int* q = &std::max(p[0], p[1]);"}) {
+    EXPECT_EQ(Checked(std::string("#include <algorithm>\n__global__ void k(int* p) { ") + use + " }").fixed(),
+              "no fix");
+  }
   expectFix("#include <limits>\r\n__global__ void k(int* p) { *p = std::numeric_limits<int>::max(); }\r\n",
             "#include <limits>\r\n#include <cuda/std/limits>\r\n__global__ void k(int* p) { *p = "
             "cuda::std::numeric_limits<int>::max(); }\r\n");
@@ -107,6 +122,23 @@ TEST(Declarations, GoAboveTheCallerAndItsComment) {
       "x) { return x / 2; }\n",
       "int x;\ntemplate <class T>\n__device__ T half(T x);\n\n// Applies it.\n__global__ void k(float* p) { *p = "
       "half(*p); }\ntemplate <class T>\n__device__ T half(T x) { return x / 2; }\n");
+}
+
+TEST(Declarations, TakeOverTheDefaultArguments) {
+  expectFix(
+      "namespace n { __device__ float a() { return b(1); } }\ntemplate <class T = float> __device__ T b(int x, int y = "
+      "2) { return x; }",
+      "template <class T = float> __device__ T b(int x, int y = 2);\n\nnamespace n { __device__ float a() { return "
+      "b(1); } }\n"
+      "template <class T> __device__ T b(int x, int y) { return x; }");
+}
+
+TEST(Declarations, NeverGoAboveATypeThatTheyNeed) {
+  EXPECT_EQ(
+      Checked(
+          "__device__ float a() { return b({1}); }\nstruct P { float x; };\n__device__ float b(P p) { return p.x; }")
+          .fixed(),
+      "no fix");
 }
 
 TEST(Declarations, CorrectATypo) {

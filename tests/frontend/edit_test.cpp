@@ -57,7 +57,7 @@ constexpr auto statements = std::to_array<const char*>({
     "plain(nullptr, nullptr);",
     "unknown();",
     "each<<<1, 1>>>((double*)0, [] __device__(double y) { return onHost(y); });",
-    "asm(\"mov.b32 %0, 1;\" : \"=l\"(i));",
+    R"(asm("mov.b32 %0, 1;" : "=l"(i));)",
     "\n#ifdef __CUDA_ARCH__\n onHost(2);\n#else\n forward(2);\n#endif\n",
     "\n#define LATER_MACRO 2\n",
     "goto nowhere;",

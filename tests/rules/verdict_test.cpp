@@ -98,6 +98,25 @@ TEST(Verdict, KeepsClangsOwnWarningsOff) {
       IsEmpty());
 }
 
+TEST(Verdict, KnowsTheHostCompilerWithAPrecompiledToolkit) {
+  EXPECT_THAT(Checked(R"cu(#include <vector>
+    #if defined(__clang__) || __GNUC__ < 5
+    #error not GCC
+    #endif
+    struct S { template <class T> void f() {} template <> void f<int>() {} };)cu")
+                  .summary(),
+              ElementsAre("5: error [cpp-error]"));
+}
+
+TEST(Verdict, AcceptsNoinlineAsAMacroInsideAttributes) {
+  EXPECT_THAT(Checked(R"cu([[gnu::__noinline__]] __noinline__ __device__ void a() {}
+    #define __noinline__ __attribute__((noinline))
+    __attribute__((__noinline__, cold)) void b() {}
+    [[gnu::__noinline__]] void c() {})cu")
+                  .findings(),
+              IsEmpty());
+}
+
 TEST(Verdict, NamesTheReplacementOfWhatIsRemoved) {
   EXPECT_THAT(Checked("int f(cudaDeviceProp p) { return p.memoryClockRate; }").findings(),
               ElementsAre(Field(&Finding::message, HasSubstr("cudaDevAttrMemoryClockRate"))));

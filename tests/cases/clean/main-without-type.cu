@@ -1,0 +1,2 @@
+// about: main may leave out its type
+main() { return 0; }
