@@ -112,6 +112,8 @@ class Inspector {
   /// In the unit's own file or an open header.
   [[nodiscard]] virtual bool isInOpenFile(Spot spot) const = 0;
   [[nodiscard]] virtual bool isBefore(Spot first, Spot second) const = 0;
+  /// The start of the outermost macro that the spot comes from or is an argument of, or else the spot itself.
+  [[nodiscard]] virtual Spot expansionOf(Spot spot) const = 0;
   /// The #include that brings in the spot's file.
   [[nodiscard]] virtual Spot includeOf(Spot spot) const = 0;
   [[nodiscard]] virtual llvm::StringRef textOf(const std::string& file) const = 0;

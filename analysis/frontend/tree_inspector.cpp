@@ -68,6 +68,8 @@ class TreeInspector final : public Inspector {
     return first.isValid() && second.isValid() && sources_.isBeforeInTranslationUnit(firstOf(first), firstOf(second));
   }
 
+  [[nodiscard]] Spot expansionOf(Spot spot) const override { return spotOf(sources_.getExpansionLoc(firstOf(spot))); }
+
   [[nodiscard]] Spot includeOf(Spot spot) const override {
     const FileID start = sources_.getFileID(sources_.getFileLoc(firstOf(spot)));
     SourceLocation include = sources_.getIncludeLoc(start);

@@ -87,6 +87,12 @@ class Placement {
       if (place && *place != range_) finding.notes.push_back({*place, std::move(message)});
     };
     addNote(draft_.site.spot, "the fault shows here, inside the library");
+    // nvcc blames the line on which a macro starts.
+    const Spot macro = inspector_.expansionOf(draft_.site.spot);
+    const std::optional<Range> start = macro != draft_.site.spot ? inspector_.locate(macro) : std::nullopt;
+    if (start && start->file == range_.file && start->begin < lineStart(inspector_.textOf(range_.file), range_.begin)) {
+      addNote(macro, "in an argument of this macro");
+    }
     for (const SpotNote& note : draft_.notes) addNote(note.spot, note.message);
     // A long way through a library says little: beyond the first steps, only the user's own are shown.
     std::size_t steps = 0;

@@ -63,6 +63,13 @@ TEST(Verdict, PutsAFaultInsideALibraryOnTheUsersLine) {
   EXPECT_THAT(checked.summary(), ElementsAre("3: error [host-call-in-device-code]", "4: error [cpp-error]"));
 }
 
+TEST(Verdict, PointsAtAMacroThatStartsOnAnEarlierLine) {
+  const Checked checked("#define CHECK(call) call\n__global__ void k() {}\nvoid f() { CHECK(\n  k()); }");
+  ASSERT_THAT(checked.summary(), ElementsAre("4: error [kernel-launch]"));
+  EXPECT_THAT(checked.findings().front().notes,
+              testing::Contains(Field(&Note::message, "in an argument of this macro")));
+}
+
 TEST(Verdict, HonoursIgnoreComments) {
   EXPECT_THAT(Checked(R"cu(int host();
     __global__ void k(int* p) {
