@@ -17,7 +17,7 @@ conda_packages() {
   local folder="$PWD/$1" tool
   shift
   [[ "$(cat "$folder/.packages" 2>/dev/null)" != "$*" ]] || return 0
-  if ! tool="$(type -P micromamba mamba conda | head -n 1)" || [[ -z "$tool" ]]; then
+  if ! tool="$(type -P micromamba || type -P mamba || type -P conda)"; then
     echo "micromamba, mamba or conda is needed, to install from conda-forge: $*" >&2
     return 1
   fi
