@@ -10,6 +10,7 @@ option(CUDALS_TESTS "Build the tests" OFF)
 find_package(LLVM 22.1 REQUIRED CONFIG)
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(pugixml 1.13 REQUIRED)
 find_package(Threads REQUIRED)
 
 # LLVM is linked statically: a worker then starts in a few milliseconds, and users need no LLVM of their own.

@@ -10,6 +10,7 @@
 #include <llvm/Support/WithColor.h>
 
 #include "server/cli/check_command.h"
+#include "server/cli/doctor_command.h"
 #include "server/cli/rules_command.h"
 #include "server/lsp/session.h"
 #include "server/workers/worker_main.h"
@@ -43,6 +44,9 @@ struct CommandLine {
                          cl::sub(check),
                          cl::cat(category)};
 
+  cl::SubCommand doctor{"doctor", "Say which toolkit, command and passes a file is checked with"};
+  cl::opt<std::string> patient{cl::Positional, cl::desc("[FILE]"), cl::init("."), cl::sub(doctor), cl::cat(category)};
+
   cl::SubCommand rules{"rules", "List the rules, or explain one"};
   cl::opt<std::string> rule{cl::Positional, cl::desc("[ID]"), cl::sub(rules), cl::cat(category)};
   cl::opt<bool> reference{"reference", cl::desc("Explain all rules, as Markdown"), cl::sub(rules), cl::cat(category)};
@@ -66,7 +70,7 @@ ExitCode run(llvm::ArrayRef<const char*> arguments) {
   // What follows -- is nvcc's, and so are the response files named there.
   const auto own = arguments.take_until([](llvm::StringRef word) { return word == "--"; });
   CommandLine line;
-  for (cl::SubCommand* command : {&cl::SubCommand::getTopLevel(), &line.check, &line.rules})
+  for (cl::SubCommand* command : {&cl::SubCommand::getTopLevel(), &line.check, &line.doctor, &line.rules})
     cl::HideUnrelatedOptions({&line.category, &llvm::getColorCategory()}, *command);
   cl::SetVersionPrinter([](llvm::raw_ostream& out) { out << "cudals " CUDALS_VERSION "\n"; });
   if (!cl::ParseCommandLineOptions(static_cast<int>(own.size()), own.data(),
@@ -74,6 +78,7 @@ ExitCode run(llvm::ArrayRef<const char*> arguments) {
     return ExitCode::CouldNotCheck;
   }
   if (line.rules) return showRules(line);
+  if (line.doctor) return runDoctor(line.patient, llvm::outs());
   if (!line.check) runLanguageServer();
   CheckOptions options{line.paths, line.buildFolder, line.format, line.fix,
                        llvm::hardware_concurrency(line.jobs).compute_thread_count()};

@@ -49,6 +49,11 @@ StringRef take(Words& words) {
   return word;
 }
 
+void sortArchitectures(BuildSettings& settings) {
+  llvm::sort(settings.architectures);
+  settings.architectures.erase(llvm::unique(settings.architectures), settings.architectures.end());
+}
+
 class CommandReader {
  public:
   CommandReader(BuildSettings& settings, StringRef directory) : settings_(settings), directory_(directory) {}
@@ -160,7 +165,7 @@ class CommandReader {
         settings_.hostCompiler = llvm::sys::path::has_parent_path(value) ? path(value) : value.str();
         break;
       case HostOptions:
-        readHost(splitCommandLine(value.starts_with("\"") && value.ends_with("\"") ? unquoted(value) : value));
+        readHostCompilerOptions(value.starts_with("\"") && value.ends_with("\"") ? unquoted(value) : value);
         break;
       case FrontEndOptions:
         readFrontEndOptions(unquoted(value));
@@ -233,6 +238,15 @@ class CommandReader {
     }
   }
 
+  void readHostCompilerOptions(StringRef options) {
+    std::vector<std::string> words = splitCommandLine(options);
+    // MSVC's options may start with a slash, which here is no path's.
+    for (std::string& word : words) {
+      if (word.starts_with("/D") || word.starts_with("/I") || word.starts_with("/U")) word[0] = '-';
+    }
+    readHost(words);
+  }
+
   void readOptionsFile(const std::string& file) {
     // Reading each file once also ends a file that names itself.
     if (!optionsFiles_.insert(file).second) return;
@@ -301,7 +315,7 @@ class CommandReader {
 
 }  // namespace
 
-std::vector<std::string> splitCommandLine(StringRef line) {
+std::vector<std::string> splitCommandLine(StringRef line, bool forWindows) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::SmallVector<const char*> words;
@@ -313,7 +327,7 @@ std::vector<std::string> splitCommandLine(StringRef line) {
     if (line.substr(i).starts_with("\\\\")) keptCommas += line[i++];
     keptCommas += line[i];
   }
-  const bool forWindows = line.contains(":\\") || llvm::sys::path::is_style_windows(llvm::sys::path::Style::native);
+  forWindows |= line.contains(":\\") || llvm::sys::path::is_style_windows(llvm::sys::path::Style::native);
   (forWindows ? llvm::cl::TokenizeWindowsCommandLine : llvm::cl::TokenizeGNUCommandLine)(
       forWindows ? line : StringRef(keptCommas), saver, words, false);
   return {words.begin(), words.end()};
@@ -339,9 +353,13 @@ BuildSettings readCommand(const Command& command, const std::string& unit) {
     // Other CUDA compilers have no switch for these two: they are always on.
     settings.extendedLambda = settings.relaxedConstexpr = true;
   }
-  llvm::sort(settings.architectures);
-  settings.architectures.erase(llvm::unique(settings.architectures), settings.architectures.end());
+  sortArchitectures(settings);
   return settings;
+}
+
+void addProjectFlags(Words flags, StringRef directory, BuildSettings& settings) {
+  CommandReader(settings, directory).readNvcc(flags);
+  sortArchitectures(settings);
 }
 
 }  // namespace cudals

@@ -37,7 +37,7 @@ llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path) {
 
   CompileDatabase database;
   for (Entry& entry : *entries) {
-    Command command{.directory = realPath(entry.directory, llvm::sys::path::parent_path(path))};
+    Command command{.directory = realPath(entry.directory, llvm::sys::path::parent_path(path)), .origin = path};
     command.words = entry.arguments ? std::move(*entry.arguments) : splitCommandLine(entry.command.value_or(""));
     std::string unit = realPath(entry.file, command.directory);
     database.try_emplace(std::move(unit), std::move(command));

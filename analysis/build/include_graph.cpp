@@ -6,6 +6,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "analysis/build/file_tree.h"
 #include "analysis/files.h"
 
 namespace cudals {
@@ -38,13 +39,18 @@ const std::string& IncludeGraph::existing(const std::string& candidate) {
   return known->second;
 }
 
-std::set<std::string> IncludeGraph::includedBy(const BuildSettings& unit) {
-  std::vector<StringRef> folders(1);  // the first is that of the including file
-  for (StringRef flag : unit.languageFlags) {
-    if (flag.consume_front("-I") || flag.consume_front("-iquote") || flag.consume_front("-isystem")) {
-      folders.push_back(flag);
+std::set<std::string> IncludeGraph::walk(const BuildSettings& unit,
+                                         llvm::function_ref<void(const Include&, const std::string&)> onMissing) {
+  const auto resolve = [&](const Include& include, StringRef includer) -> std::string {
+    if (llvm::sys::path::is_absolute(include.name)) return existing(include.name);
+    std::string found = include.quoted ? existing(joinPath(llvm::sys::path::parent_path(includer), include.name)) : "";
+    for (StringRef flag : unit.languageFlags) {
+      const bool isSearched = flag.consume_front("-I") || flag.consume_front("-isystem") ||
+                              (include.quoted && flag.consume_front("-iquote"));
+      if (found.empty() && isSearched) found = existing(joinPath(flag, include.name));
     }
-  }
+    return found;
+  };
   std::vector<std::string> pending = unit.preIncludes;
   pending.push_back(unit.unit);
   std::set<std::string> seen;
@@ -52,19 +58,40 @@ std::set<std::string> IncludeGraph::includedBy(const BuildSettings& unit) {
     const std::string file = std::move(pending.back());
     pending.pop_back();
     if (!seen.insert(file).second) continue;
-    folders.front() = llvm::sys::path::parent_path(file);
     for (const Include& include : includesOf(file)) {
-      for (const StringRef folder : llvm::ArrayRef(folders).drop_front(include.quoted ? 0 : 1)) {
-        const bool absolute = llvm::sys::path::is_absolute(include.name);
-        const std::string& found = existing(absolute ? include.name : joinPath(folder, include.name));
-        if (found.empty()) continue;
-        pending.push_back(found);
-        break;
+      std::string found = resolve(include, file);
+      if (found.empty() && onMissing) {
+        onMissing(include, file);
+        found = resolve(include, file);
       }
+      if (!found.empty()) pending.push_back(std::move(found));
     }
   }
   seen.erase(unit.unit);
   return seen;
+}
+
+void IncludeGraph::inferIncludeFolders(BuildSettings& unit,
+                                       llvm::function_ref<const std::vector<std::string>&()> workspaceFiles) {
+  std::vector<std::string> known = unit.toolkit.includeFolders;
+  known.insert(known.end(), {"/usr/include", "/usr/include/x86_64-linux-gnu", "/usr/local/include",
+                             CUDALS_CLANG_RESOURCES "/include"});
+  walk(unit, [&](const Include& include, const std::string& includer) {
+    // A project's stand-in for a system header, as for another platform, must not shadow the real one.
+    const bool isStandard = include.name.find_first_of("./") == std::string::npos;
+    if (isStandard || llvm::any_of(known, [&](const std::string& folder) {
+          return !existing(joinPath(folder, include.name)).empty();
+        }))
+      return;
+    const std::string ending = "/" + include.name;
+    std::vector<std::string> candidates;
+    llvm::copy_if(workspaceFiles(), std::back_inserter(candidates),
+                  [&](const std::string& path) { return path.ends_with(ending); });
+    if (candidates.empty()) return;
+    sortByNearness(candidates, includer);
+    unit.languageFlags.push_back((include.quoted ? "-iquote" : "-I") +
+                                 StringRef(candidates.front()).drop_back(ending.size()).str());
+  });
 }
 
 }  // namespace cudals

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include "analysis/build/settings.h"
 #include "analysis/report.h"
 
@@ -17,7 +19,10 @@ class IncludeGraph {
   explicit IncludeGraph(const Texts& unsaved) : unsaved_(unsaved) {}
 
   /// The real paths of the files that the unit includes, directly or not.
-  std::set<std::string> includedBy(const BuildSettings& unit);
+  std::set<std::string> includedBy(const BuildSettings& unit) { return walk(unit, nullptr); }
+
+  /// Adds the folders of the workspace in which the unit's otherwise missing headers lie, the nearest for each.
+  void inferIncludeFolders(BuildSettings& unit, llvm::function_ref<const std::vector<std::string>&()> workspaceFiles);
 
  private:
   struct Include {
@@ -25,6 +30,9 @@ class IncludeGraph {
     bool quoted = false;
   };
 
+  /// `onMissing` gets the including file, and may add to the unit's flags.
+  std::set<std::string> walk(const BuildSettings& unit,
+                             llvm::function_ref<void(const Include&, const std::string&)> onMissing);
   const std::vector<Include>& includesOf(const std::string& file);
   const std::string& existing(const std::string& candidate);
 

@@ -5,10 +5,10 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
-#include "analysis/build/include_graph.h"
+#include "analysis/build/file_tree.h"
+#include "analysis/build/host_compiler.h"
 #include "analysis/build/toolkit.h"
 #include "analysis/files.h"
-#include "analysis/text.h"
 
 namespace cudals {
 namespace {
@@ -17,34 +17,12 @@ namespace fs = llvm::sys::fs;
 namespace paths = llvm::sys::path;
 using llvm::StringRef;
 
-constexpr StringRef databaseName = "compile_commands.json";
-
-/// Visits what lies below `folder`, to a depth, passing over hidden folders.
-void visitBelow(const std::string& folder, int depth, llvm::function_ref<void(const fs::directory_entry&)> visit) {
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error, /*follow_symlinks=*/false), end; entry != end;
-       entry.increment(error)) {
-    const bool hidden = paths::filename(entry->path()).starts_with(".");
-    if (hidden || entry.level() + 1 >= depth) entry.no_push();
-    if (!hidden) visit(*entry);
-  }
-}
-
 std::vector<std::string> cudaSourcesBelow(const std::string& folder) {
-  constexpr int deepest = 32;
   std::vector<std::string> sources;
-  visitBelow(folder, deepest, [&](const fs::directory_entry& entry) {
-    const StringRef path = entry.path();
-    if (path.ends_with(".cu") && !path.contains("CMakeFiles")) sources.push_back(realPath(path));
-  });
-  llvm::sort(sources);
+  for (const std::string& path : pathsBelow(folder)) {
+    if (path.ends_with(".cu")) sources.push_back(realPath(path));
+  }
   return sources;
-}
-
-/// Orders `files` so that those nearest to `file` in the tree come first.
-void sortByNearness(std::vector<std::string>& files, StringRef file) {
-  const auto shared = [&](StringRef other) { return std::ranges::mismatch(file, other).in1 - file.begin(); };
-  llvm::stable_sort(files, [&](StringRef a, StringRef b) { return shared(a) > shared(b); });
 }
 
 /// A quick test that spares reading the command of every plain C++ unit.
@@ -69,68 +47,18 @@ std::vector<std::string> flagsFromEnvironment(StringRef variable) {
   return splitCommandLine(llvm::sys::Process::GetEnv(variable).value_or(""));
 }
 
+void addFlags(Command& command, llvm::ArrayRef<std::string> flags) {
+  command.words.erase(llvm::find(command.words, "&&"), command.words.end());
+  const auto nvcc = llvm::find_if(command.words, [](StringRef word) { return word.contains("nvcc"); });
+  if (nvcc != command.words.end()) {
+    const std::vector<std::string> prepended = flagsFromEnvironment("NVCC_PREPEND_FLAGS");
+    command.words.insert(nvcc + 1, prepended.begin(), prepended.end());
+    llvm::append_range(command.words, flagsFromEnvironment("NVCC_APPEND_FLAGS"));
+  }
+  llvm::append_range(command.words, flags);
+}
+
 }  // namespace
-
-std::string Project::locateDatabase(const std::string& folder) const {
-  std::string direct = joinPath(folder, databaseName);
-  if (folder == options_.buildFolder || fs::exists(direct)) return direct;
-  std::string best;
-  visitBelow(folder, 1, [&](const fs::directory_entry& entry) {
-    const StringRef name = paths::filename(entry.path());
-    if (!name.contains_insensitive("build") && name != "out") return;
-    // Presets keep a folder for each configuration: build/release, out/build/x64-debug.
-    const auto consider = [&](const std::string& candidate) {
-      const std::string path = joinPath(candidate, databaseName);
-      if (fs::exists(path) && (best.empty() || std::pair(path.size(), path) < std::pair(best.size(), best)))
-        best = path;
-    };
-    consider(entry.path());
-    if (best.empty()) visitBelow(entry.path(), 2, [&](const fs::directory_entry& inner) { consider(inner.path()); });
-  });
-  return best;
-}
-
-const CompileDatabase* Project::databaseIn(const std::string& folder) {
-  const auto [known, isNew] = descriptions_.try_emplace(folder);
-  Description& description = known->second;
-  if (isNew) description.path = locateDatabase(folder);
-  if (description.path.empty()) return nullptr;
-  if (isNew) {
-    description.stamp = fileStamp(description.path);
-    if (auto database = readCompileDatabase(description.path)) {
-      description.database = std::move(*database);
-    } else {
-      problems_.push_back(compose("{} is not a valid compilation database: {}", description.path,
-                                  llvm::toString(database.takeError())));
-    }
-  }
-  return &description.database;
-}
-
-const CompileDatabase& Project::databaseFor(StringRef folder) {
-  if (!options_.buildFolder.empty()) return *databaseIn(options_.buildFolder);
-  const std::string top = workspaceFolderOf(folder.str());
-  for (; !folder.empty(); folder = paths::parent_path(folder)) {
-    // Above the workspace only a database that lies right there counts: build folders there are other projects'.
-    if (!isInside(folder, top) && !fs::exists(joinPath(folder, databaseName))) continue;
-    if (const CompileDatabase* database = databaseIn(folder.str())) return *database;
-  }
-  static const CompileDatabase none;
-  return none;
-}
-
-bool Project::forgetIfChanged() {
-  const bool changed = llvm::any_of(descriptions_, [&](const auto& known) {
-    const Description& description = known.second;
-    return description.path.empty() ? !locateDatabase(known.first).empty()
-                                    : fileStamp(description.path) != description.stamp;
-  });
-  if (changed) {
-    descriptions_.clear();
-    toolkits_.clear();
-  }
-  return changed;
-}
 
 std::string Project::workspaceFolderOf(const std::string& file) const {
   for (const std::string& folder : options_.folders) {
@@ -139,43 +67,71 @@ std::string Project::workspaceFolderOf(const std::string& file) const {
   return fs::is_directory(file) ? file : paths::parent_path(file).str();
 }
 
-BuildSettings Project::settingsFor(const std::string& unit, const CompileDatabase& database) {
-  auto listed = database.find(unit);
-  const bool isListed = listed != database.end();
-  if (!isListed) {
-    std::vector<std::string> neighbours = cudaUnitsOf(database);
-    sortByNearness(neighbours, unit);
-    if (!neighbours.empty()) listed = database.find(neighbours.front());
-  }
-  Command command = listed != database.end() ? listed->second : Command{realPath("."), {"nvcc"}};
-  const auto compiler = llvm::find_if(command.words, [](StringRef word) { return word.contains("nvcc"); });
-  if (compiler != command.words.end()) {
-    const std::vector<std::string> first = flagsFromEnvironment("NVCC_PREPEND_FLAGS");
-    command.words.insert(compiler + 1, first.begin(), first.end());
-    command.words.erase(llvm::find(command.words, "&&"), command.words.end());
-    llvm::append_range(command.words, flagsFromEnvironment("NVCC_APPEND_FLAGS"));
-  }
-  llvm::append_range(command.words, options_.extraFlags);
+bool Project::forgetIfChanged() {
+  if (!descriptions_.forgetIfChanged()) return false;
+  toolkits_.clear();
+  forgetFileLists();
+  return true;
+}
 
+Command Project::commandFor(const std::string& unit) {
+  const std::string folder = paths::parent_path(unit).str();
+  const CompileDatabase& database = descriptions_.databaseFor(folder, workspaceFolderOf(unit));
+  Command command{realPath("."), {"nvcc"}};
+  if (const auto listed = database.find(unit); listed != database.end()) {
+    command = listed->second;
+    command.isOwn = true;
+  } else if (std::vector<std::string> neighbours = cudaUnitsOf(database); !neighbours.empty()) {
+    sortByNearness(neighbours, unit);
+    command = database.at(neighbours.front());
+    command.origin = "the command for " + neighbours.front() + " in " + command.origin;
+  } else if (const std::optional<Command> shared = descriptions_.flagsFileFor(folder)) {
+    command = *shared;
+  }
+  addFlags(command, options_.extraFlags);
+  return command;
+}
+
+BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph) {
+  const Command command = commandFor(unit);
+  const ProjectFile& configured = descriptions_.projectFileFor(paths::parent_path(unit));
   BuildSettings settings = readCommand(command, unit);
+  addProjectFlags(configured.flags, configured.folder(), settings);
   // A neighbour's command does not make a C++ file CUDA.
-  if (!isListed)
-    settings.isCuda = unit.ends_with(".cu") || unit.ends_with(".cuh") || (database.empty() && settings.isCuda);
-  settings.described = isListed || options_.flagsAreComplete;
-  const auto [toolkit, isNew] = toolkits_.try_emplace(settings.compiler);
-  if (isNew) toolkit->second = findToolkit(settings.compiler);
+  if (!command.isOwn)
+    settings.isCuda = unit.ends_with(".cu") || unit.ends_with(".cuh") || (command.origin.empty() && settings.isCuda);
+  settings.described =
+      command.isOwn || options_.flagsAreComplete || (command.origin.empty() && !configured.flags.empty());
+  settings.ruleLevels = configured.ruleLevels;
+
+  const auto [toolkit, isNew] = toolkits_.try_emplace({configured.toolkit, settings.compiler});
+  if (isNew) toolkit->second = findToolkit(configured.toolkit, settings.compiler);
   settings.toolkit = toolkit->second;
+  const auto [library, isNewCompiler] = libraries_.try_emplace(settings.hostCompiler);
+  if (isNewCompiler) library->second = standardLibraryFlags(settings.hostCompiler);
+  settings.libraryFlags = library->second;
+
   if (!settings.described) settings.extendedLambda = true;
-  if (settings.architectures.empty()) {
+  if (!configured.architectures.empty()) {
+    settings.architectures = configured.architectures;
+    settings.architectureIsGuess = false;
+  } else if (settings.architectures.empty()) {
     settings.architectureIsGuess |= !settings.described;
     settings.architectures = {settings.architectureIsGuess ? guessedArchitecture(settings.toolkit)
                                                            : defaultArchitecture(settings.toolkit)};
+  }
+  if (!settings.described && settings.isCuda) {
+    graph.inferIncludeFolders(settings, [&]() -> const std::vector<std::string>& {
+      const auto [list, isNewFolder] = fileLists_.try_emplace(workspaceFolderOf(unit));
+      if (isNewFolder) list->second = pathsBelow(list->first);
+      return list->second;
+    });
   }
   return settings;
 }
 
 std::optional<BuildSettings> Project::includerOf(const std::string& header, const CompileDatabase& database,
-                                                 const Texts& unsaved) {
+                                                 const Texts& unsaved, IncludeGraph& graph) {
   std::vector<std::string> candidates = cudaUnitsOf(database);
   if (candidates.empty()) candidates = cudaSourcesBelow(workspaceFolderOf(header));
   sortByNearness(candidates, header);
@@ -183,43 +139,41 @@ std::optional<BuildSettings> Project::includerOf(const std::string& header, cons
   for (const auto& [open, text] : unsaved) {
     if (open.ends_with(".cu") || llvm::is_contained(candidates, open)) candidates.insert(candidates.begin(), open);
   }
-  IncludeGraph graph(unsaved);
   for (const std::string& candidate : candidates) {
     if (candidate == header) continue;
-    BuildSettings settings = settingsFor(candidate, database);
+    BuildSettings settings = settingsFor(candidate, graph);
     if (graph.includedBy(settings).contains(header)) return settings;
   }
   return std::nullopt;
 }
 
+bool Project::isExcluded(const std::string& file) {
+  return descriptions_.projectFileFor(paths::parent_path(file)).excludes(file);
+}
+
 std::optional<BuildSettings> Project::unitFor(const std::string& file, const Texts& unsaved) {
-  const CompileDatabase& database = databaseFor(paths::parent_path(file));
-  if (database.contains(file)) {
-    BuildSettings settings = settingsFor(file, database);
-    return settings.isCuda ? std::optional(settings) : std::nullopt;
+  if (isExcluded(file) || paths::filename(file) == ProjectFile::name) return std::nullopt;
+  const CompileDatabase& database = descriptions_.databaseFor(paths::parent_path(file), workspaceFolderOf(file));
+  IncludeGraph graph(unsaved);
+  if (!database.contains(file) && (isHeader(file) || (file.ends_with(".cu") && !database.empty()))) {
+    if (auto includer = includerOf(file, database, unsaved, graph)) return includer;
   }
-  const bool isCudaSource = file.ends_with(".cu");
-  if (isHeader(file) || (isCudaSource && !database.empty())) {
-    if (auto includer = includerOf(file, database, unsaved)) return includer;
-  }
-  BuildSettings settings = settingsFor(file, database);
+  BuildSettings settings = settingsFor(file, graph);
   return settings.isCuda ? std::optional(settings) : std::nullopt;
 }
 
 std::vector<std::string> Project::unitsBelow(const std::string& folder) {
-  std::vector<std::string> units = cudaUnitsOf(databaseFor(folder));
+  std::vector<std::string> units = cudaUnitsOf(descriptions_.databaseFor(folder, workspaceFolderOf(folder)));
   std::erase_if(units, [&](const std::string& unit) { return !isInside(unit, folder); });
-  if (!units.empty()) return units;
-
-  const std::vector<std::string> sources = cudaSourcesBelow(folder);
-  const Texts none;
-  IncludeGraph graph(none);
-  std::set<std::string> included;
-  for (const std::string& source : sources) {
-    included.merge(graph.includedBy(settingsFor(source, databaseFor(paths::parent_path(source)))));
+  if (units.empty()) {
+    units = cudaSourcesBelow(folder);
+    const Texts none;
+    IncludeGraph graph(none);
+    std::set<std::string> included;
+    for (const std::string& source : units) included.merge(graph.includedBy(settingsFor(source, graph)));
+    std::erase_if(units, [&](const std::string& source) { return included.contains(source); });
   }
-  llvm::copy_if(sources, std::back_inserter(units),
-                [&](const std::string& source) { return !included.contains(source); });
+  std::erase_if(units, [&](const std::string& unit) { return isExcluded(unit); });
   return units;
 }
 

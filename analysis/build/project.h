@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/build/compile_database.h"
+#include "analysis/build/descriptions.h"
+#include "analysis/build/include_graph.h"
 #include "analysis/build/settings.h"
 #include "analysis/report.h"
 
@@ -20,48 +21,46 @@ struct ProjectOptions {
   std::vector<std::string> extraFlags;
   /// For a file with no command, `extraFlags` are all that nvcc is given.
   bool flagsAreComplete = false;
+  /// Those that a project file may name.
+  std::vector<std::string> ruleIds;
 };
 
 /// Answers how a file is built, from the build descriptions on disk.
 class Project {
  public:
-  explicit Project(ProjectOptions options) : options_(std::move(options)) {}
+  explicit Project(ProjectOptions options)
+      : options_(std::move(options)), descriptions_(options_.buildFolder, options_.ruleIds) {}
 
   /// The settings of the unit in which `file` is checked: the file itself, or a unit that includes it.
-  /// Nothing for a file that has no part in CUDA code.
+  /// Nothing for a file that has no part in CUDA code, or is excluded.
   std::optional<BuildSettings> unitFor(const std::string& file, const Texts& unsaved);
 
   /// The CUDA units below a folder: those of the build description, or without one every .cu file that no other
   /// includes.
   std::vector<std::string> unitsBelow(const std::string& folder);
 
+  Command commandFor(const std::string& unit);
+  bool isExcluded(const std::string& file);
+
   /// Forgets the build descriptions if one has changed, appeared or gone, and says whether it did.
   bool forgetIfChanged();
+  /// To be called when files may have been added to the workspace.
+  void forgetFileLists() { fileLists_.clear(); }
 
-  /// What was wrong with the build descriptions read since the last call.
-  std::vector<std::string> takeProblems() { return std::exchange(problems_, {}); }
-
+  [[nodiscard]] Descriptions& descriptions() { return descriptions_; }
   [[nodiscard]] const std::vector<std::string>& folders() const { return options_.folders; }
 
  private:
-  const CompileDatabase& databaseFor(llvm::StringRef folder);
-  const CompileDatabase* databaseIn(const std::string& folder);
-  std::string locateDatabase(const std::string& folder) const;
-  BuildSettings settingsFor(const std::string& unit, const CompileDatabase& database);
+  BuildSettings settingsFor(const std::string& unit, IncludeGraph& graph);
   std::optional<BuildSettings> includerOf(const std::string& header, const CompileDatabase& database,
-                                          const Texts& unsaved);
+                                          const Texts& unsaved, IncludeGraph& graph);
   [[nodiscard]] std::string workspaceFolderOf(const std::string& file) const;
 
-  struct Description {
-    std::string path;  // empty where the folder has none
-    std::string stamp;
-    CompileDatabase database;
-  };
-
   ProjectOptions options_;
-  std::map<std::string, Description> descriptions_;  // by the folder searched
-  std::map<std::string, Toolkit> toolkits_;          // by compiler
-  std::vector<std::string> problems_;
+  Descriptions descriptions_;
+  std::map<std::pair<std::string, std::string>, Toolkit> toolkits_;  // by configured folder and compiler
+  std::map<std::string, std::vector<std::string>> libraries_;        // by host compiler
+  std::map<std::string, std::vector<std::string>> fileLists_;        // by workspace folder
 };
 
 }  // namespace cudals

@@ -16,6 +16,8 @@ struct Toolkit {
   std::vector<std::string> includeFolders;
   unsigned major = 13;
   unsigned minor = 0;
+  /// How it was found.
+  std::string origin;
 
   [[nodiscard]] bool found() const { return !includeFolders.empty(); }
   [[nodiscard]] bool atLeast(unsigned wantedMajor, unsigned wantedMinor) const {
@@ -35,6 +37,8 @@ struct WarningSettings {
   bool operator==(const WarningSettings&) const = default;
 };
 
+enum class RuleLevel : std::uint8_t { Error, Warning, Information, Off };
+
 struct BuildSettings {
   std::string unit;
   /// False when no command describes the unit, so that a flag's absence says nothing.
@@ -45,6 +49,8 @@ struct BuildSettings {
   std::string compiler;
   std::string hostCompiler;
   Toolkit toolkit;
+  /// Clang's flags for the host compiler's standard library.
+  std::vector<std::string> libraryFlags;
 
   /// In Clang's spelling and the command's order, with absolute paths.
   std::vector<std::string> languageFlags;
@@ -63,6 +69,8 @@ struct BuildSettings {
   /// The output is PTX or other intermediate code, which is neither assembled nor linked.
   bool stopsAtPtx = false;
   WarningSettings warnings;
+  /// By rule id, in place of nvcc's severity.
+  std::map<std::string, RuleLevel> ruleLevels;
 
   bool operator==(const BuildSettings&) const = default;
 };

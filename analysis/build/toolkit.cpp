@@ -6,12 +6,19 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 
+#include "analysis/build/file_tree.h"
 #include "analysis/files.h"
 
 namespace cudals {
 namespace {
 
 using llvm::StringRef;
+
+std::string rootOf(StringRef nvcc) {
+  return llvm::sys::path::parent_path(llvm::sys::path::parent_path(realPath(nvcc))).str();
+}
+
+}  // namespace
 
 std::optional<Toolkit> toolkitAt(const std::string& root) {
   for (const StringRef place :
@@ -30,27 +37,35 @@ std::optional<Toolkit> toolkitAt(const std::string& root) {
   return std::nullopt;
 }
 
-std::string rootOf(StringRef nvcc) {
-  return llvm::sys::path::parent_path(llvm::sys::path::parent_path(realPath(nvcc))).str();
-}
-
-}  // namespace
-
-Toolkit findToolkit(StringRef compiler) {
-  std::vector<std::string> roots;
-  if (llvm::sys::path::is_absolute(compiler) && llvm::sys::path::stem(compiler) == "nvcc") {
-    roots.push_back(rootOf(compiler));
+Toolkit findToolkit(const std::string& configured, StringRef compiler) {
+  struct Place {
+    std::string root;
+    std::string origin;
+  };
+  std::vector<Place> places;
+  const auto addVariable = [&](const char* name) {
+    if (const auto root = llvm::sys::Process::GetEnv(name)) places.push_back({*root, name});
+  };
+  if (!configured.empty()) places.push_back({configured, "the project file"});
+  if (llvm::sys::path::is_absolute(compiler) && llvm::sys::path::stem(compiler) == "nvcc")
+    places.push_back({rootOf(compiler), "the command's nvcc"});
+  addVariable("CUDA_PATH");
+  addVariable("CUDA_HOME");
+  if (const auto nvcc = llvm::sys::findProgramByName("nvcc")) places.push_back({rootOf(*nvcc), "nvcc on PATH"});
+  addVariable("CONDA_PREFIX");
+  for (const char* root : {"/usr/local/cuda", "/opt/cuda", "/usr"}) places.push_back({root, "a usual place"});
+  if (const auto programs = llvm::sys::Process::GetEnv("ProgramFiles")) {
+    const std::vector<std::string> releases = pathsBelow(joinPath(*programs, "NVIDIA GPU Computing Toolkit/CUDA"), 1);
+    for (const std::string& root : llvm::reverse(releases)) places.push_back({root, "a usual place"});
   }
-  for (const StringRef variable : {"CUDA_PATH", "CUDA_HOME"}) {
-    if (const auto root = llvm::sys::Process::GetEnv(variable)) roots.push_back(*root);
-  }
-  if (const auto nvcc = llvm::sys::findProgramByName("nvcc")) roots.push_back(rootOf(*nvcc));
-  if (const auto root = llvm::sys::Process::GetEnv("CONDA_PREFIX")) roots.push_back(*root);
-  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr"});
-  // scripts/build puts headers beside the program on a machine that has none.
-  roots.push_back(joinPath(llvm::sys::path::parent_path(llvm::sys::fs::getMainExecutable("cudals", nullptr)), "cuda"));
-  for (const std::string& root : roots) {
-    if (auto toolkit = toolkitAt(root)) return *toolkit;
+  // scripts/build puts headers there on a machine that has none.
+  places.push_back({joinPath(llvm::sys::path::parent_path(llvm::sys::fs::getMainExecutable("cudals", nullptr)), "cuda"),
+                    "beside the program"});
+  for (const Place& place : places) {
+    if (auto toolkit = toolkitAt(place.root)) {
+      toolkit->origin = place.origin;
+      return *toolkit;
+    }
   }
   return {};
 }

@@ -165,6 +165,7 @@ std::vector<std::string> clangArguments(const Job& job) {
   }
   // A folder named with -I and again with -isystem counts as the system's, so the toolkit is never the user's code.
   llvm::append_range(arguments, settings.languageFlags);
+  llvm::append_range(arguments, settings.libraryFlags);
   for (const std::string& folder : settings.toolkit.includeFolders) {
     if (folder != "/usr/include") arguments.push_back("-isystem" + folder);
   }

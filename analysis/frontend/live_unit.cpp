@@ -126,7 +126,10 @@ class ClangUnit final : public LiveUnit {
   [[nodiscard]] std::vector<std::string> wantedPrefixes() const override {
     const Job& job = compilation_->job();
     SourceMap& map = compilation_->map();
-    if (job.cacheFolder.empty() || compilation_->sema().getDiagnostics().hasFatalErrorOccurred()) return {};
+    // Without a toolkit, missing headers are passed over, and nothing would notice when they appear.
+    if (job.cacheFolder.empty() || !job.settings.toolkit.found() ||
+        compilation_->sema().getDiagnostics().hasFatalErrorOccurred())
+      return {};
     // An open header has to stay editable.
     std::uint32_t limit = map.unit().text->size();
     for (const auto& [path, file] : map.files()) {
@@ -162,10 +165,11 @@ class ClangUnit final : public LiveUnit {
     }
     // Clang's errors are not stored, so none may be there that a unit could have to show.
     const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
-    const bool isUsable =
-        llvm::none_of(findings, isError) && llvm::all_of(compilation_->log().errors(), [](const LoggedError& logged) {
-          return logged.cause == ErrorCause::Parsing && !logged.isMisreading;
-        });
+    const bool isUsable = llvm::none_of(findings, isError) &&
+                          (compilation_->job().settings.ruleLevels.empty() || compilation_->log().errors().empty()) &&
+                          llvm::all_of(compilation_->log().errors(), [](const LoggedError& logged) {
+                            return logged.cause == ErrorCause::Parsing && !logged.isMisreading;
+                          });
     PrefixCache(compilation_->job())
         .store(prefix, isUsable ? compilation_->precompiled(worthKeeping(findings)) : "", inputs);
   }

@@ -52,7 +52,34 @@ __cudals_device void __nv_atomic_thread_fence(int, int = 0);
 
 constexpr llvm::StringLiteral runtime = R"cu(
 #include <cuda_runtime.h>
-# 1 "<built-in>" 2
+)cu";
+
+/// Without a toolkit: enough to tell where the user's functions run, and to read most of their signatures.
+constexpr llvm::StringLiteral standInRuntime = R"cu(
+#include <math.h>
+#include <stdlib.h>
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((managed))
+#define __forceinline__ inline
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __align__(bytes)
+#define __cudals_vectors(name, T) \
+  struct name##2 { T x, y; }; struct name##3 { T x, y, z; }; struct name##4 { T x, y, z, w; };
+__cudals_vectors(float, float) __cudals_vectors(double, double) __cudals_vectors(int, int)
+__cudals_vectors(uint, unsigned) __cudals_vectors(uchar, unsigned char)
+struct dim3 : uint3 { constexpr __host__ __device__ dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : uint3{x, y, z} {} };
+typedef struct CUstream_st* cudaStream_t;
+enum cudaError_t { cudaSuccess };
+extern "C" const uint3 threadIdx, blockIdx;
+extern "C" const dim3 blockDim, gridDim;
+extern "C" const int warpSize;
+__device__ void __syncthreads();
+unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 )cu";
 
 /// Clang drops the attributes of a declaration that follows the definition.
@@ -72,7 +99,9 @@ void restoreSpecifiers(const FunctionDecl& written, FunctionDecl& target, ArrayR
 }  // namespace
 
 std::string nvccBuiltins(const Toolkit& toolkit) {
-  return (compilerBuiltins + (toolkit.atLeast(12, 8) ? StringRef(atomicBuiltins) : "") + runtime).str();
+  return (compilerBuiltins + (toolkit.atLeast(12, 8) ? StringRef(atomicBuiltins) : "") +
+          (toolkit.found() ? runtime : standInRuntime) + "# 1 \"<built-in>\" 2\n")
+      .str();
 }
 
 void passOnSpecifiers(const FunctionDecl& refused, ArrayRef<Token> spaceSpecifiers) {

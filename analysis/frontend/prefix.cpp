@@ -55,6 +55,8 @@ std::string PrefixCache::entryPath(StringRef prefix) const {
   if (!prefix.empty() || !settings.preIncludes.empty()) {
     // The findings in the user's headers decide which of their declarations are loaded again.
     parts.push_back(compose("{0}{1}{2}", settings.described, settings.warnings.allOff, settings.warnings.allAreErrors));
+    for (const auto& [rule, level] : settings.ruleLevels)
+      parts.push_back(compose("{0}={1}", rule, static_cast<int>(level)));
     for (const auto& [number, action] : settings.warnings.byNumber) {
       parts.push_back(compose("{0}={1}", number, static_cast<int>(action)));
     }

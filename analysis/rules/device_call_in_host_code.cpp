@@ -50,6 +50,7 @@ __host__ __device__ int twice(int x) { return 2 * x; }
 int four() { return twice(2); }
 )cu",
     .passes = Passes::Host,
+    .needsToolkit = false,
     .check = check,
 });
 

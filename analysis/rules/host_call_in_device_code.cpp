@@ -22,6 +22,7 @@ __global__ void shrink(float* p) { *p = halve(*p); }
 __device__ float halve(float x) { return x / 2; }
 __global__ void shrink(float* p) { *p = halve(*p); }
 )cu",
+    .needsToolkit = false,
     .check = check,
 });
 

@@ -20,6 +20,7 @@ __host__ __device__ float louder(float x) { return x * gain(); }
 __host__ __device__ float gain() { return 2; }
 __host__ __device__ float louder(float x) { return x * gain(); }
 )cu",
+    .needsToolkit = false,
     .check = check,
 });
 

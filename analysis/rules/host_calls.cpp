@@ -127,6 +127,8 @@ class HostCallCheck {
     const Function& callee = scene_.function(call.actual.callee);
     if (callee.isConstexpr && (call.actual.when.borrowed || call.written.kind == CallKind::Address)) return;
     if (!callee.isConstexpr && call.actual.when.constant) return;
+    // Only the toolkit says what the device has of the standard library.
+    if (!scene_.settings().toolkit.found() && !callee.inUserCode) return;
     if ((fromHostDevice_ && !caller.inUserCode) || (callee.isLambda && isPassedToKernel(scene_, call.actual.callee)))
       return;
     // nvcc checks calls of constexpr functions as it parses, and all others as it generates code.

@@ -53,6 +53,7 @@ __global__ void clear(int* p) { *p = 0; }
 void run(int* p) { clear<<<1, 1>>>(p); }
 )cu",
     .passes = Passes::Both,
+    .needsToolkit = false,
     .check = check,
 });
 

@@ -6,13 +6,8 @@ namespace {
 void check(const Scene& scene, Findings& findings) {
   findings.eachCompilerError([&](const CompilerError& error) {
     if (error.kind != CompilerErrorKind::MissingInclude) return;
-    if (!scene.settings().toolkit.found() && error.name == "cuda_runtime.h") {
-      findings.report(error, "no CUDA toolkit was found, so nothing is checked; install its headers, or set CUDA_PATH");
-    } else {
-      const char* hint = scene.settings().described ? "" : "; no compile_commands.json gives this file's include paths";
-      findings.report(error,
-                      compose("'{0}' is not found, so the rest of the unit is not checked{1}", error.name, hint));
-    }
+    const char* hint = scene.settings().described ? "" : "; no build description gives this file's include paths";
+    findings.report(error, compose("'{0}' is not found, so the rest of the unit is not checked{1}", error.name, hint));
   });
 }
 

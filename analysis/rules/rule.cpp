@@ -17,12 +17,18 @@ RegisteredRule::RegisteredRule(const Rule& rule) noexcept {
 
 llvm::ArrayRef<Rule> allRules() { return registry(); }
 
+std::vector<std::string> allRuleIds() {
+  const auto ids = llvm::map_range(allRules(), [](const Rule& rule) { return rule.id.str(); });
+  return {ids.begin(), ids.end()};
+}
+
 Findings::Findings(const Scene& scene) : scene_(scene) {
   const Passes other = scene.job.pass.isDevice() ? Passes::Host : Passes::Device;
   for (const Turn turn : {Turn::First, Turn::Second, Turn::Last}) {
     for (const Rule& rule : allRules()) {
       rule_ = &rule;
-      if (rule.turn == turn && rule.passes != other) rule.check(scene, *this);
+      if (rule.turn == turn && rule.passes != other && (!rule.needsToolkit || scene.settings().toolkit.found()))
+        rule.check(scene, *this);
     }
   }
 }

@@ -37,6 +37,8 @@ struct Rule {
   std::optional<llvm::StringRef> rightFlags;
   Passes passes = Passes::Device;
   Turn turn = Turn::First;
+  /// Without a toolkit much of the code does not parse, so most rules would misjudge it.
+  bool needsToolkit = true;
   void (*check)(const Scene&, Findings&) = nullptr;
 };
 
@@ -48,6 +50,8 @@ class RegisteredRule {
 
 /// Sorted by id.
 llvm::ArrayRef<Rule> allRules();
+
+std::vector<std::string> allRuleIds();
 
 struct Site {
   /// Invalid for a fault of the whole function, which is then reported where the function is used.

@@ -168,6 +168,12 @@ std::vector<PlacedFinding> verdictOn(const Scene& scene) {
   }
   std::vector<PlacedFinding> placed;
   for (auto& [key, chosen] : best) {
+    const auto level = scene.settings().ruleLevels.find(key.second.str());
+    if (level != scene.settings().ruleLevels.end()) {
+      if (level->second == RuleLevel::Off) continue;
+      // What nvcc does not report yet stays information.
+      if (chosen.severity != Severity::Information) chosen.severity = static_cast<Severity>(level->second);
+    }
     if (isIgnored(scene, key.first, key.second)) continue;
     placed.push_back({Placement(scene, *chosen.draft).finding(chosen.severity), std::move(chosen.draft->fixes)});
   }

@@ -9,8 +9,10 @@
 
 #include "analysis/analyzer.h"
 #include "analysis/build/project.h"
+#include "analysis/build/toolkit.h"
 #include "analysis/files.h"
 #include "analysis/fixes/combine.h"
+#include "analysis/rules/rule.h"
 #include "analysis/text.h"
 #include "server/cli/batch.h"
 
@@ -29,12 +31,11 @@ class Check {
 
   ExitCode run() {
     for (const std::string& path : paths_) addPath(path);
-    const std::vector<std::string> problems = project_.takeProblems();
-    for (const std::string& problem : problems) fail(problem);
-    const bool lacksToolkit = llvm::any_of(targets_, [](const Target& target) { return !target.unit.toolkit.found(); });
-    if (lacksToolkit) fail("no CUDA toolkit was found; install its headers, or set CUDA_PATH");
     // Under the wrong flags, findings could be false.
-    if (!problems.empty() || lacksToolkit || targets_.empty()) return ExitCode::CouldNotCheck;
+    if (!reportProblems(project_.descriptions()) || (targets_.empty() && hasFailed_)) return ExitCode::CouldNotCheck;
+    if (llvm::any_of(targets_, [](const Target& target) { return !target.unit.toolkit.found(); })) {
+      llvm::WithColor::warning(llvm::errs(), "cudals") << noToolkitAdvice << '\n';
+    }
 
     BatchResult result;
     for (unsigned round = 0;; ++round) {
@@ -43,6 +44,9 @@ class Check {
       result = checkAll(targets_, project_.folders(), options_.jobs, fixes);
       if (!fixes || !write(combineSafeFixes(result.fixes), start)) break;
     }
+    std::erase_if(result.findings, [&](const Finding& finding) {
+      return finding.severity != Severity::Error && project_.isExcluded(finding.range.file);
+    });
     for (const std::string& file : fixed_) llvm::errs() << "fixed " << displayed(file) << '\n';
     printFindings(result.findings, options_.format, llvm::outs());
 
@@ -63,17 +67,11 @@ class Check {
   }
 
   [[nodiscard]] ProjectOptions projectOptions() const {
-    ProjectOptions project{.buildFolder = options_.buildFolder.empty() ? "" : realPath(options_.buildFolder),
-                           .extraFlags = options_.nvccFlags.value_or(std::vector<std::string>()),
-                           .flagsAreComplete = options_.nvccFlags.has_value()};
-    const std::string current = realPath(".");
-    for (const std::string& path : paths_) {
-      const std::string own = fs::is_directory(path) ? path : llvm::sys::path::parent_path(path).str();
-      const std::string& folder =
-          isInside(path, current) && llvm::sys::path::has_relative_path(current) ? current : own;
-      if (!llvm::is_contained(project.folders, folder)) project.folders.push_back(folder);
-    }
-    return project;
+    return {.folders = workspaceFoldersFor(paths_),
+            .buildFolder = options_.buildFolder.empty() ? "" : realPath(options_.buildFolder),
+            .extraFlags = options_.nvccFlags.value_or(std::vector<std::string>()),
+            .flagsAreComplete = options_.nvccFlags.has_value(),
+            .ruleIds = allRuleIds()};
   }
 
   void addPath(const std::string& path) {
@@ -91,6 +89,7 @@ class Check {
       fail(compose("{0}: {1}", displayed(file), fs::exists(file) ? "not a regular file" : "no such file or folder"));
       return;
     }
+    if (project_.isExcluded(file)) return;
     std::optional<BuildSettings> unit = project_.unitFor(file, {});
     if (!unit) {
       fail(compose("{0} is not CUDA source, and no CUDA unit includes it", displayed(file)));
@@ -130,7 +129,7 @@ class Check {
   }
 
   bool fail(const std::string& message) {
-    llvm::WithColor::error(llvm::errs(), "cudals") << message << '\n';
+    couldNotCheck(message);
     hasFailed_ = true;
     return false;
   }

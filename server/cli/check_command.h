@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "server/cli/output.h"
+#include "server/cli/setup.h"
 
 namespace cudals {
-
-enum class ExitCode : std::uint8_t { Clean = 0, Errors = 1, CouldNotCheck = 2 };
 
 struct CheckOptions {
   std::vector<std::string> paths;

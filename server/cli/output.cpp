@@ -17,13 +17,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 using protocol::Encoding;
 
-/// Keeps a file's text from driving the terminal.
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(result, [](unsigned char c) { return (c < ' ' && c != '\t') || c == '\x7F'; }, '?');
-  return result;
-}
-
 class Printer {
  public:
   explicit Printer(llvm::raw_ostream& out) : out_(out), places_(nothingOpen_) {}
@@ -143,6 +136,12 @@ void printFindings(llvm::ArrayRef<Finding> findings, OutputFormat format, llvm::
   if (format == OutputFormat::Text) printer.text(findings);
   if (format == OutputFormat::Json) printer.json(findings);
   if (format == OutputFormat::Sarif) printer.sarif(findings);
+}
+
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(result, [](unsigned char c) { return (c < ' ' && c != '\t') || c == '\x7F'; }, '?');
+  return result;
 }
 
 std::string displayed(const std::string& file) {

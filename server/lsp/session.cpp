@@ -6,6 +6,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "analysis/build/toolkit.h"
 #include "analysis/files.h"
 #include "protocol/standard_streams.h"
 #include "protocol/uri.h"
@@ -186,12 +187,29 @@ class Session {
     return list;
   }
 
+  /// A project file is read from disk, and shows its mistakes whether it is open or not.
+  void publishMistakes() {
+    const std::vector<Finding> mistakes = workspace_->projectFileMistakes();
+    if (mistakes == publishedMistakes_) return;
+    std::map<std::string, std::vector<ShownFinding>> byFile;
+    for (const Finding& old : std::exchange(publishedMistakes_, mistakes)) byFile[old.range.file];
+    for (const Finding& mistake : mistakes) byFile[mistake.range.file].push_back({mistake, mistake.range});
+    for (const auto& [file, findings] : byFile) {
+      connection_.notify("textDocument/publishDiagnostics",
+                         {{"uri", protocol::uriOfPath(file)}, {"diagnostics", diagnostics(findings)}});
+    }
+  }
+
   /// Tells the client all that it does not know yet.
   void publish() {
     for (const std::string& problem : workspace_->takeProblems())
       connection_.notify("window/showMessage", {{"type", 1}, {"message", problem}});
+    if (workspace_->lacksToolkit() && !std::exchange(hasMissedToolkit_, true)) {
+      connection_.notify("window/showMessage", {{"type", 2}, {"message", noToolkitAdvice.str()}});
+    }
+    publishMistakes();
     for (auto& [file, document] : documents_) {
-      if (!workspace_->hasReported(file)) continue;
+      if (!workspace_->hasReported(file) || file.ends_with(ProjectFile::name)) continue;
       std::vector<ShownFinding> findings = workspace_->findingsIn(file);
       if (document.publishedVersion == document.version && document.published == findings) continue;
       connection_.notify(
@@ -236,6 +254,8 @@ class Session {
   std::unique_ptr<Workspace> workspace_;
   std::unique_ptr<Translator> translator_;
   std::vector<std::pair<Json, std::string>> pulls_;
+  std::vector<Finding> publishedMistakes_;
+  bool hasMissedToolkit_ = false;
   bool isShutDown_ = false;
 };
 

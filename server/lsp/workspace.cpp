@@ -3,6 +3,7 @@
 #include <llvm/Support/Path.h>
 
 #include "analysis/files.h"
+#include "analysis/rules/rule.h"
 
 namespace cudals {
 namespace {
@@ -25,7 +26,7 @@ std::vector<std::string> watchedFor(const UnitChecker& unit) {
 }  // namespace
 
 Workspace::Workspace(boost::asio::io_context& loop, std::vector<std::string> folders, std::function<void()> onReport)
-    : project_({.folders = std::move(folders)}),
+    : project_({.folders = std::move(folders), .ruleIds = allRuleIds()}),
       precompiler_(loop),
       setup_{loop, project_.folders(), defaultCacheFolder(),
              [this](const Job& job, std::vector<std::string> prefixes) {
@@ -70,8 +71,9 @@ void Workspace::assignUnits(llvm::function_ref<bool(const std::string&)> isAffec
     unit.checker = std::make_unique<UnitChecker>(setup_, settings, [this, &unit] {
       onReport_();
       if (!unit.checker->isComplete()) return;
+      // A path may have changed since the workers read it. With no stamp, the next look at the disk asks them.
       for (const std::string& input : watchedFor(*unit.checker)) {
-        if (!texts_.contains(input) && !unit.stamps.contains(input)) unit.stamps[input] = fileStamp(input);
+        if (!texts_.contains(input)) unit.stamps.try_emplace(input);
       }
     });
     update(unit);
@@ -96,8 +98,12 @@ void Workspace::noticeChangesOnDisk() {
     const std::vector<std::string> inputs = unit.checker->inputs();
     includesDiffer |= std::exchange(unit.inputs, inputs) != inputs;
   }
-  if (isRedescribed || includesDiffer)
-    assignUnits([&](const std::string& file) { return isRedescribed || !file.ends_with(".cu"); });
+  assignUnits([&](const std::string& file) {
+    // An include that has just been typed may need another inferred folder.
+    const UnitChecker* unit = unitFor(file);
+    const bool mayInferMore = unit != nullptr && !unit->settings().described && lacksHeader(*unit);
+    return isRedescribed || mayInferMore || (includesDiffer && !file.ends_with(".cu"));
+  });
   for (auto& [name, unit] : units_) {
     bool isStale = false;
     for (auto& [file, stamp] : unit.stamps) {
@@ -109,10 +115,15 @@ void Workspace::noticeChangesOnDisk() {
 }
 
 void Workspace::noticeNewFiles() {
+  project_.forgetFileLists();
   noticeChangesOnDisk();
   for (auto& [name, unit] : units_) {
     if (lacksHeader(*unit.checker)) update(unit);
   }
+}
+
+bool Workspace::lacksToolkit() const {
+  return llvm::any_of(contexts_, [](const auto& context) { return !context.second.toolkit.found(); });
 }
 
 UnitChecker* Workspace::unitNamed(const std::string& unit) const {

@@ -38,7 +38,9 @@ class Workspace {
   void noticeNewFiles();
 
   [[nodiscard]] const Texts& texts() const { return texts_; }
-  [[nodiscard]] std::vector<std::string> takeProblems() { return project_.takeProblems(); }
+  [[nodiscard]] std::vector<std::string> takeProblems() { return project_.descriptions().takeProblems(); }
+  [[nodiscard]] std::vector<Finding> projectFileMistakes() { return project_.descriptions().mistakes(); }
+  [[nodiscard]] bool lacksToolkit() const;
 
   /// Whether there is something to say about the current text, and whether all has been said.
   [[nodiscard]] bool hasReported(const std::string& file) const;

@@ -19,12 +19,12 @@ struct nlohmann::adl_serializer<std::optional<Value>> {
 namespace cudals {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, number, variant)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, includeFolders, major, minor)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, includeFolders, major, minor, origin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarningSettings, byNumber, allOff, allAreErrors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, compiler, hostCompiler, toolkit,
                                    languageFlags, preIncludes, standard, architectures, architectureIsGuess,
                                    relocatable, extendedLambda, relaxedConstexpr, deviceDebug, staticTemplateStubs,
-                                   stopsAtPtx, warnings)
+                                   stopsAtPtx, warnings, libraryFlags, ruleLevels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pass, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, file, begin, end)

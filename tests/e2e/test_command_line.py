@@ -56,6 +56,30 @@ def test_says_why_it_could_not_check(run, project, words, cause):
     assert cause in done.stdout + done.stderr
 
 
+def test_doctor_says_where_each_setting_comes_from(run, project):
+    project.write("a.cu", '#include "a.cuh"\n')
+    project.write("a.cuh", "#if __CUDA_ARCH__ >= 900\n#endif\n")
+    project.describe(*(f"-gencode=arch=compute_{n},code=sm_{n}" for n in (75, 80, 90)))
+    done = run("doctor", "a.cuh")
+    rows = [" ".join(line.split()) for line in done.stdout.splitlines()]
+    assert done.returncode == 0
+    assert "checked in a.cu" in rows
+    assert f"from {project.root}/build/compile_commands.json" in rows
+    assert "passes host, sm_75, sm_90 (the code is the same for the rest of sm_75, sm_80, sm_90)" in rows
+    assert any(row.startswith("toolkit CUDA 13.0 in ") for row in rows)
+
+
+def test_obeys_the_project_file(run, project):
+    project.write("vendor/a.cu", WRONG)
+    project.write("b.cu", "")
+    project.write("cudals.yaml", "exclude: [vendor]\n")
+    assert run("check").returncode == 0
+    project.write("cudals.yaml", "# Settings\nexclude: [vendor]\nflag: -DA\n")
+    done = run("check")
+    assert done.returncode == 2
+    assert done.stderr.startswith("cudals.yaml:3:1: error: there is no setting 'flag'")
+
+
 def test_writes_json_and_sarif(run, project):
     path = project.write("a.cu", WRONG)
     (found,) = json.loads(run("check", "--format", "json").stdout)

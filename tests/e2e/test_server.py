@@ -170,6 +170,24 @@ def test_goes_on_after_a_broken_database_and_notices_its_repair(client, project)
     assert client.pushed(path, lambda found: not found) == []
 
 
+def test_shows_a_mistake_in_the_project_file_and_notices_its_repair(client, project):
+    settings = project.write("cudals.yaml", "flags: -DA\nrules:\n  undeclared-name: loud\n")
+    client.show(path := project.write("a.cu", ""), "int x = y;\n")
+    assert client.diagnostics(path)[0]["severity"] == 1
+    assert summary(client.published[settings]["diagnostics"]) == [(2, "project-file")]
+    project.write("cudals.yaml", "rules:\n  undeclared-name: warning\n")
+    client.pushed(path, lambda found: [each["severity"] for each in found] == [2])
+    assert client.published[settings]["diagnostics"] == []
+
+
+def test_infers_the_folder_of_an_include_as_it_is_typed(client, project):
+    project.write("include/lib.cuh", "int known;\n")
+    client.show(path := project.write("src/a.cu", ""), "int x = known;\n")
+    assert summary(client.diagnostics(path)) == [(0, "undeclared-name")]
+    client.show(path, '#include "lib.cuh"\nint x = known;\n')
+    assert client.pushed(path, lambda found: not found) == []
+
+
 def test_goes_on_after_bad_messages(client, project):
     for junk in (b"Content-Length: 5\r\n\r\n{oops", b"Content-Length: many\r\n\r\n{}"):
         client.process.stdin.write(junk)

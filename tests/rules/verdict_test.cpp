@@ -70,6 +70,20 @@ TEST(Verdict, PointsAtAMacroThatStartsOnAnEarlierLine) {
               testing::Contains(Field(&Note::message, "in an argument of this macro")));
 }
 
+TEST(Verdict, ChecksOnlyTheUsersOwnCallsWithoutAToolkit) {
+  const Scratch folder;
+  Job job = jobIn(folder);
+  job.settings.toolkit = {};
+  Analyzer analyzer(job);
+  const std::vector<Finding> findings = findingsAfter(analyzer, textsOf(job, R"cu(
+    #include <cuda_fp16.h>
+    #include <cstdio>
+    float host(float x) { return x; }
+    __global__ void k(float4* p) { __half h; printf("a"); p[threadIdx.x].x = sqrtf(2) + __expf(1); p->y = host(1); }
+    void run(float4* p, cudaStream_t s) { cudaMalloc(&p, 4); k<<<dim3(1, 2), 1, 0, s>>>(p); })cu"));
+  EXPECT_THAT(findings, ElementsAre(Field(&Finding::message, HasSubstr("'host' runs only on the host"))));
+}
+
 TEST(Verdict, HonoursIgnoreComments) {
   EXPECT_THAT(Checked(R"cu(int host();
     __global__ void k(int* p) {

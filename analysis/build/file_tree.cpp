@@ -1,0 +1,30 @@
+#include "analysis/build/file_tree.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace cudals {
+
+using llvm::StringRef;
+
+std::vector<std::string> pathsBelow(const std::string& folder, int depth) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (llvm::sys::fs::recursive_directory_iterator entry(folder, error, /*follow_symlinks=*/false), end; entry != end;
+       entry.increment(error)) {
+    const StringRef name = llvm::sys::path::filename(entry->path());
+    const bool isPassedOver = name.starts_with(".") || name == "CMakeFiles";
+    if (isPassedOver || entry.level() + 1 >= depth) entry.no_push();
+    if (!isPassedOver) paths.push_back(entry->path());
+  }
+  llvm::sort(paths);
+  return paths;
+}
+
+void sortByNearness(std::vector<std::string>& files, StringRef file) {
+  const auto shared = [&](StringRef other) { return std::ranges::mismatch(file, other).in1 - file.begin(); };
+  llvm::stable_sort(files, [&](StringRef a, StringRef b) { return shared(a) > shared(b); });
+}
+
+}  // namespace cudals

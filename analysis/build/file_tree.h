@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace cudals {
+
+/// The files and folders below `folder`, to a depth, sorted. Hidden ones and CMake's own are passed over.
+std::vector<std::string> pathsBelow(const std::string& folder, int depth = 32);
+
+/// Orders `files` so that those nearest to `file` in the tree come first.
+void sortByNearness(std::vector<std::string>& files, llvm::StringRef file);
+
+}  // namespace cudals

@@ -1,0 +1,86 @@
+#include "server/cli/doctor_command.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Format.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+
+#include "analysis/build/project.h"
+#include "analysis/build/toolkit.h"
+#include "analysis/files.h"
+#include "analysis/rules/rule.h"
+#include "analysis/text.h"
+#include "server/cli/output.h"
+#include "server/workers/unit_checker.h"
+
+namespace cudals {
+namespace {
+
+std::string commandLine(llvm::ArrayRef<std::string> words) {
+  std::string line;
+  llvm::raw_string_ostream out(line);
+  llvm::interleave(words, out, [&](const std::string& word) { llvm::sys::printArg(out, word, /*Quote=*/false); }, " ");
+  return line;
+}
+
+std::string passesOf(const BuildSettings& settings) {
+  const Texts none;
+  IncludeGraph graph(none);
+  ArchitectureTests tests;
+  tests.scan(readFile(settings.unit).value_or(""));
+  for (const std::string& header : graph.includedBy(settings)) tests.scan(readFile(header).value_or(""));
+  const auto namesOf = [](const std::vector<Architecture>& targets) {
+    return llvm::join(llvm::map_range(targets, std::mem_fn(&Architecture::name)), ", ");
+  };
+  const std::vector<Architecture> passes = tests.representatives(settings.architectures);
+  std::string text = "host, " + namesOf(passes);
+  if (passes.size() != settings.architectures.size())
+    text += compose(" (the code is the same for the rest of {0})", namesOf(settings.architectures));
+  return settings.architectureIsGuess ? text + " (assumed, as no target is named)" : text;
+}
+
+}  // namespace
+
+ExitCode runDoctor(const std::string& path, llvm::raw_ostream& out) {
+  std::string file = realPath(path);
+  if (!llvm::sys::fs::exists(file)) return couldNotCheck(compose("{0}: no such file or folder", path));
+  Project project({.folders = workspaceFoldersFor({file}), .ruleIds = allRuleIds()});
+  if (llvm::sys::fs::is_directory(file)) {
+    const std::vector<std::string> units = project.unitsBelow(file);
+    file = units.empty() ? joinPath(file, "example.cu") : units.front();
+  }
+  const auto row = [&](llvm::StringRef label, const std::string& value) {
+    out << llvm::left_justify(label, 18) << printable(value) << '\n';
+  };
+  row("cudals", CUDALS_VERSION);
+  row("file", displayed(file));
+  const std::optional<BuildSettings> settings = project.unitFor(file, {});
+  const ProjectFile& configured = project.descriptions().projectFileFor(llvm::sys::path::parent_path(file));
+  row("project file", configured.path.empty() ? "none" : displayed(configured.path));
+  if (settings) {
+    const Command command = project.commandFor(settings->unit);
+    const Toolkit& toolkit = settings->toolkit;
+    if (settings->unit != file) row("checked in", displayed(settings->unit));
+    row("command", commandLine(command.words));
+    row("  from", command.origin.empty() ? "nvcc's defaults, as no build description was found" : command.origin);
+    row("flags in effect", commandLine(settings->languageFlags) + " -std=" + settings->standard);
+    row("passes", passesOf(*settings));
+    row("toolkit", toolkit.found()
+                       ? compose("CUDA {0}.{1} in {2}", toolkit.major, toolkit.minor, toolkit.includeFolders.front())
+                       : noToolkitAdvice.str());
+    if (toolkit.found()) row("  from", toolkit.origin);
+    row("standard library", settings->libraryFlags.empty()
+                                ? "that of the system's newest GCC"
+                                : llvm::StringRef(settings->libraryFlags.front()).split('=').second.str());
+    row("  from", settings->hostCompiler.empty() ? "gcc on PATH" : "-ccbin " + settings->hostCompiler);
+  } else {
+    row("not checked", project.isExcluded(file) ? "the project file excludes it"
+                                                : "it is not CUDA source, and no CUDA unit includes it");
+  }
+  row("cache", defaultCacheFolder());
+  out.flush();
+  const bool isDescribedWell = reportProblems(project.descriptions());
+  return isDescribedWell && settings && settings->toolkit.found() ? ExitCode::Clean : ExitCode::CouldNotCheck;
+}
+
+}  // namespace cudals
