@@ -115,6 +115,12 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& j
     }
     compilation->compiler_->getASTReader()->ReadUnusedFileScopedDecls(compilation->kept_);
     compilation->preprocessor().setSkipMainFilePreamble(prefix.end, /*StartOfLine=*/prefix.end == 0);
+    if (prefix.openConditional) {
+      const SourceManager& sources = compilation->sources();
+      const PPConditionalInfo entered{.IfLoc = sources.getComposedLoc(sources.getMainFileID(), *prefix.openConditional),
+                                      .FoundNonSkip = true};
+      compilation->preprocessor().setReplayablePreambleConditionalStack(entered, std::nullopt);
+    }
     compilation->map().setPrefix(std::move(prefix));
     compilation->parse();
     return compilation;

@@ -29,6 +29,7 @@ std::uint32_t Prefix::offsetInUnit(std::uint32_t offset) const {
 std::vector<Prefix> prefixesOf(const std::string& unitText) {
   std::vector<Prefix> prefixes(1);
   Prefix growing;
+  std::vector<Prefix> guarded;
   int depth = 0;
   bool includes = false;
   for (const Directive& directive : directivesOf(unitText, /*leadingOnly=*/true)) {
@@ -41,8 +42,18 @@ std::vector<Prefix> prefixesOf(const std::string& unitText) {
     depth += static_cast<int>(directive.name.starts_with("if")) - static_cast<int>(directive.name == "endif");
     includes |= directive.name == "include";
     if (depth < 0) break;
+    if (depth == 1 && directive.name.starts_with("if")) growing.openConditional = begin + directive.text.find("if");
+    if (depth == 0 || (depth == 1 && directive.name.starts_with("el"))) {
+      growing.openConditional.reset();
+      guarded.clear();
+    }
     if (depth == 0 && std::exchange(includes, false)) prefixes.push_back(growing);
+    if (depth == 1 && growing.openConditional && (directive.name == "include" || directive.name == "endif")) {
+      // The unit is resumed inside the conditional, so the prefix must be unusable where that is false.
+      guarded.emplace_back(growing).text += "#else\n#error skipped\n#endif\n";
+    }
   }
+  llvm::append_range(prefixes, guarded);
   return prefixes;
 }
 

@@ -23,6 +23,8 @@ struct Prefix {
   std::uint32_t end = 0;
   /// For each directive, its offset in `text` and in the unit.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> starts;
+  /// The place of an `if` that is still open at `end`, such as an include guard.
+  std::optional<std::uint32_t> openConditional;
 
   [[nodiscard]] std::uint32_t offsetInUnit(std::uint32_t offset) const;
 };

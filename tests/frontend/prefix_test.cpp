@@ -1,3 +1,5 @@
+#include "analysis/frontend/prefix.h"
+
 #include <gmock/gmock.h>
 
 #include "tests/support/fixture.h"
@@ -67,6 +69,28 @@ TEST(Prefix, YieldsToAHeaderThatIsChangedOrOpen) {
   EXPECT_THAT(findingsAfter(analyzer, texts), IsEmpty());
   folder.write("a.h", "int f() { return 2; }");
   EXPECT_THAT(findingsAfter(analyzer, texts), SizeIs(1));
+}
+
+TEST(Prefix, EndsInsideAnIncludeGuard) {
+  const std::vector<Prefix> prefixes = prefixesOf("#ifndef A\n#define A\n#include <a>\nint a;\n#endif\n");
+  ASSERT_THAT(prefixes, SizeIs(2));
+  EXPECT_EQ(prefixes.back().openConditional, 1U);
+  EXPECT_THAT(prefixesOf("#ifdef A\n#else\n#include <a>\nint a;\n#endif\n"), SizeIs(1));
+}
+
+TEST(Prefix, ChangesNoFindingInsideAConditional) {
+  const std::string rest = "\n#include \"a.h\"\n__global__ void k() { host(); }\n";
+  for (const std::string& text : {"#ifndef A" + rest + "#else\nint x = unknown;\n#endif\n",
+                                  "#ifdef A" + rest + "#else\nint x = unknown;\n#endif\n", "#ifndef A" + rest}) {
+    const Scratch folder;
+    folder.write("a.h", "void host();");
+    const Job job = jobIn(folder);
+    const Texts texts = textsOf(job, text);
+    const std::vector<Finding> expected = findAndPrecompile(job, texts);
+    ASSERT_THAT(expected, testing::Not(IsEmpty())) << text;
+    Analyzer analyzer(job);
+    EXPECT_EQ(findingsAfter(analyzer, texts), expected) << text;
+  }
 }
 
 TEST(Prefix, DoesNotSwallowAHeadersError) {
