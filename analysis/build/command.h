@@ -18,6 +18,7 @@ struct Command {
   std::string origin;
   /// Written for this very unit.
   bool isOwn = false;
+  bool isVisualStudios = false;
 };
 
 /// Splits a command line by the quoting rules of the system that it was written for.

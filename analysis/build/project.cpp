@@ -58,6 +58,16 @@ void addFlags(Command& command, llvm::ArrayRef<std::string> flags) {
   llvm::append_range(command.words, flags);
 }
 
+/// Away from Windows, a Visual Studio project is read with other system headers and another toolkit than it is built
+/// with.
+void adaptToThisSystem(BuildSettings& settings) {
+  std::erase_if(settings.languageFlags, [](StringRef flag) {
+    return llvm::is_contained({"-DWIN32", "-D_WIN32", "-DWIN64", "-D_WIN64", "-D_WINDOWS"}, flag.split('=').first);
+  });
+  const Architecture oldest = oldestArchitecture(settings.toolkit);
+  std::erase_if(settings.architectures, [&](Architecture target) { return target < oldest; });
+}
+
 }  // namespace
 
 std::string Project::workspaceFolderOf(const std::string& file) const {
@@ -111,6 +121,7 @@ BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph)
   if (isNewCompiler) library->second = standardLibraryFlags(settings.hostCompiler);
   settings.libraryFlags = library->second;
 
+  if (command.isVisualStudios && paths::is_style_posix(paths::Style::native)) adaptToThisSystem(settings);
   if (!settings.described) settings.extendedLambda = true;
   if (!configured.architectures.empty()) {
     settings.architectures = configured.architectures;

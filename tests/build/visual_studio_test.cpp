@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "analysis/build/msbuild_condition.h"
+#include "analysis/build/project.h"
 #include "tests/support/fixture.h"
 
 namespace cudals {
@@ -70,6 +71,15 @@ class VisualStudio : public testing::Test {
     return readCommand(build.commands.at(unit), unit);
   }
 };
+
+TEST_F(VisualStudio, LeavesOutWhatOnlyWindowsAndItsToolkitHave) {
+  folder.write("old/old.vcxproj", R"xml(<Project><ItemGroup><CudaCompile Include="a.cu">
+      <Defines>WIN32;OWN;_WIN64=1</Defines><CodeGeneration>compute_50,sm_50;compute_86,sm_86</CodeGeneration>
+    </CudaCompile></ItemGroup></Project>)xml");
+  const BuildSettings settings = Project({}).unitFor(folder.write("old/a.cu", ""), {}).value_or(BuildSettings());
+  EXPECT_THAT(settings.languageFlags, ElementsAre("-DOWN"));
+  EXPECT_THAT(settings.architectures, ElementsAre(Architecture{86}));
+}
 
 TEST_F(VisualStudio, TakesTheFirstConfigurationForX64) {
   const BuildSettings settings = settingsFrom("app/app.vcxproj", "");
