@@ -96,6 +96,8 @@ enum class ConstructKind : std::uint8_t {
   LabelAddress,
   VariableLengthArray,
   LongDouble,
+  QuadFloat,
+  HostVector,
   HostBuiltin,
   AddressOfIndex,
   LaunchWithoutStream,
@@ -123,6 +125,7 @@ enum class ConstructKind : std::uint8_t {
   GridConstantIsMutable,
   GridConstantIsReference,
   GridConstantOutsideKernel,
+  GridConstantDiffers,
   LaunchBoundsOutsideKernel,
   LaunchBoundsWithRegisterLimit,
   ClusterDimensions,
@@ -272,6 +275,7 @@ struct Variable {
   bool isScalar : 1 = false;
   bool isEmptyClass : 1 = false;
   bool isThreadLocal : 1 = false;
+  bool isStructuredBinding : 1 = false;
   bool isInline : 1 = false;
   bool isExternallyVisible : 1 = false;
   /// A static local of a function that runs on the device, where it lives too.

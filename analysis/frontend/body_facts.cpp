@@ -454,10 +454,14 @@ class BodyWalker {
       details.constructs.push_back({ConstructKind::VariableLengthArray, name, variable.getNameAsString()});
     }
     const TypeSourceInfo* written = variable.getTypeSourceInfo();
-    if (written != nullptr && !variable.isImplicit() &&
-        variable.getType()->isSpecificBuiltinType(BuiltinType::LongDouble)) {
+    if (written == nullptr || variable.isImplicit()) return;
+    if (variable.getType()->isSpecificBuiltinType(BuiltinType::LongDouble)) {
       details.constructs.push_back(
           {ConstructKind::LongDouble, name, {}, spotOf(written->getTypeLoc().getSourceRange())});
+    } else if (variable.getType()->isFloat128Type()) {
+      details.constructs.push_back({ConstructKind::QuadFloat, name});
+    } else if (variable.getType()->isVectorType()) {
+      details.constructs.push_back({ConstructKind::HostVector, name, variable.getNameAsString()});
     }
   }
 

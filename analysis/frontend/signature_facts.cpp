@@ -116,6 +116,19 @@ void collectTemplateArguments(const FunctionDecl& kernel, Function& function, Co
   function.details.constructs.push_back(std::move(construct));
 }
 
+/// The first parameter that only one of two declarations marks.
+const ParmVarDecl* differingGridConstant(const FunctionDecl& earlier, const FunctionDecl& later) {
+  const auto isMarked = [](const ParmVarDecl* parameter) {
+    return llvm::any_of(parameter->specific_attrs<AnnotateAttr>(), [](const AnnotateAttr* each) {
+      return !each->isInherited() && each->getAnnotation() == "grid_constant";
+    });
+  };
+  for (const auto& [first, second] : llvm::zip(earlier.parameters(), later.parameters())) {
+    if (isMarked(first) != isMarked(second)) return second;
+  }
+  return nullptr;
+}
+
 void collectRedeclarations(const FunctionDecl& declaration, Function& function, unsigned gccVersion) {
   const SmallVector<const FunctionDecl*> written = writtenDeclarations(declaration);
   const bool isSpecialization = declaration.getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
@@ -123,6 +136,10 @@ void collectRedeclarations(const FunctionDecl& declaration, Function& function, 
     const Spot name = spotOf(each->getLocation());
     if (written.size() > 1 && !isSpecialization) {
       function.details.redeclarations.push_back({name, writtenSpecifiers(*each), isInUserCode(*each)});
+    }
+    const ParmVarDecl* differing = differingGridConstant(*written.front(), *each);
+    if (differing != nullptr && !isSpecialization && function.space == Space::Kernel) {
+      function.details.constructs.push_back({GridConstantDiffers, spotOf(differing->getLocation())});
     }
     const bool specializes = isSpecialization || each->getDependentSpecializationInfo() != nullptr;
     if (specializes && gccVersion != 0 && each->getLexicalDeclContext()->isRecord() &&

@@ -99,6 +99,7 @@ Variable describeVariable(const VarDecl& variable, bool devicePass) {
   facts.isScalar = type->isScalarType();
   facts.isEmptyClass = record != nullptr && record->hasDefinition() && record->isEmpty();
   facts.isThreadLocal = shown.getTLSKind() != VarDecl::TLS_None;
+  facts.isStructuredBinding = isa<DecompositionDecl>(shown);
   facts.isInline = shown.isInlineSpecified();
   facts.isExternallyVisible = shown.isExternallyVisible();
   facts.isInDeviceFunction = around != nullptr && !variable.isLocalExternDecl() &&

@@ -14,6 +14,7 @@ constexpr auto complaints = std::to_array<Complaint>({
     {KernelTakesVaList, "a kernel cannot take a va_list; use a parameter pack"},
     {GridConstantIsMutable, "a __grid_constant__ parameter must be const"},
     {GridConstantIsReference, "a __grid_constant__ parameter cannot be a reference; pass it as a const value"},
+    {GridConstantDiffers, "a parameter must be __grid_constant__ in all declarations of a kernel, or in none"},
     {GridConstantOutsideKernel, "only a kernel's parameter can be __grid_constant__"},
 });
 

@@ -10,6 +10,7 @@ const char* faultOf(const Variable& variable) {
   if (variable.storage == Storage::StaticMember)
     return "a static data member cannot be {0}; define the variable outside the class";
   if (variable.isThreadLocal) return "a {0} variable cannot be thread_local";
+  if (variable.isStructuredBinding) return "a structured binding cannot be {0}; declare a variable for each part";
   if (variable.memory == Memory::Managed && variable.isReference) return "a {0} variable cannot be a reference";
   if (variable.memory == Memory::Managed && variable.isConst) return "a {0} variable cannot be const";
   return nullptr;
@@ -57,7 +58,8 @@ const RegisteredRule rule({
     .id = "memory-space",
     .summary = "A variable cannot have this memory space here.",
     .explanation = "Locals with a memory space belong in device functions, where all but `__shared__` ones must be "
-                   "`static`. A static data member cannot have one. A `__managed__` variable cannot be `const` or a "
+                   "`static`. A static data member or a structured binding cannot have one. A `__managed__` variable "
+                   "cannot be `const` or a "
                    "reference. All `extern __shared__` arrays of one name are one variable, so they need one type: "
                    "declare it as `unsigned char` and cast it.",
     .wrong = R"cu(

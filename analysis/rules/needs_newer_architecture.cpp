@@ -91,6 +91,9 @@ void check(const Scene& scene, Findings& findings) {
       if (construct.kind == ConstructKind::GridConstant && target < 70 && !function.isPattern) {
         findings.error({construct.related, id}, messageFor(scene, "__grid_constant__", "sm_70 or newer"));
       }
+      if (construct.kind == ConstructKind::QuadFloat && target < 100 && isDeviceCode(function) && !function.isPattern) {
+        findings.error({construct.spot, id}, messageFor(scene, "__float128", "sm_100 or newer"));
+      }
       if (construct.kind == ConstructKind::ClusterDimensions && target < 90)
         findings.error({construct.spot, id}, messageFor(scene, "__cluster_dims__", "sm_90 or newer"));
     }

@@ -17,6 +17,7 @@ constexpr auto complaints = std::to_array<Complaint>({
      "the size of '{0}' must be a constant in device code; for shared memory sized at the launch, use extern "
      "__shared__"},
     {AddressOfIndex, "'{0}' is built in and has no address; copy it to a local first"},
+    {HostVector, "'{0}' has a vector type of the host compiler, which the device lacks; use float4 or its like"},
     {HostBuiltin, "'{0}' is a built-in of the host compiler, which the device lacks"},
 });
 
