@@ -22,7 +22,7 @@ conda_packages() {
     return 1
   fi
   rm -rf "$folder"
-  "$tool" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+  "$tool" create --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
   echo "$*" >"$folder/.packages"
 }
 
