@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>
@@ -179,7 +180,7 @@ bool ProjectFile::excludes(StringRef file) const {
 ProjectFile readProjectFile(const std::string& path, llvm::ArrayRef<std::string> ruleIds) {
   ProjectFile file{.path = path};
   const std::optional<std::string> text = readFile(path);
-  if (!text || text->size() > largestFileBytes || text->find('\0') != std::string::npos) {
+  if (!text || text->size() > largestFileBytes || text->find('\0') != std::string::npos || !llvm::json::isUTF8(*text)) {
     file.mistakes.push_back(mistake({path}, "a project file must be readable UTF-8 text of at most 16 KiB"));
   } else {
     Reader(file, *text, ruleIds).read();

@@ -80,6 +80,14 @@ def test_obeys_the_project_file(run, project):
     assert done.stderr.startswith("cudals.yaml:3:1: error: there is no setting 'flag'")
 
 
+def test_names_the_encoding_of_a_project_file_as_the_cause(run, project):
+    project.write("a.cu", "")
+    (project.root / "cudals.yaml").write_bytes("# café\nflags: -DA\n".encode("latin-1"))
+    done = run("check")
+    assert done.returncode == 2
+    assert "must be readable UTF-8 text" in done.stderr
+
+
 def test_writes_json_and_sarif(run, project):
     path = project.write("a.cu", WRONG)
     (found,) = json.loads(run("check", "--format", "json").stdout)
