@@ -93,32 +93,33 @@ const CompileDatabase& Descriptions::databaseFor(StringRef folder, StringRef top
   return none;
 }
 
-std::optional<Command> Descriptions::flagsFileFor(StringRef folder) {
+std::string Descriptions::nearest(StringRef folder, StringRef name) {
   for (; !folder.empty(); folder = paths::parent_path(folder)) {
-    const std::string path = joinPath(folder, "compile_flags.txt");
-    if (!watch(path)) continue;
-    // It is written for Clang's tools, while the project is built with nvcc.
-    Command command{folder.str(), {"nvcc"}, path};
-    const std::string text = readFile(path).value_or("");
-    for (StringRef line : llvm::split(text, '\n')) {
-      line.consume_front("\xEF\xBB\xBF");
-      if (!line.trim().empty()) command.words.push_back(line.trim().str());
-    }
-    return command;
+    if (std::string path = joinPath(folder, name); watch(path)) return path;
   }
-  return std::nullopt;
+  return {};
+}
+
+std::optional<Command> Descriptions::flagsFileFor(StringRef folder) {
+  const std::string path = nearest(folder, "compile_flags.txt");
+  if (path.empty()) return std::nullopt;
+  // It is written for Clang's tools, while the project is built with nvcc.
+  Command command{paths::parent_path(path).str(), {"nvcc"}, path};
+  const std::string text = readFile(path).value_or("");
+  for (StringRef line : llvm::split(text, '\n')) {
+    line.consume_front("\xEF\xBB\xBF");
+    if (!line.trim().empty()) command.words.push_back(line.trim().str());
+  }
+  return command;
 }
 
 const ProjectFile& Descriptions::projectFileFor(StringRef folder) {
-  for (; !folder.empty(); folder = paths::parent_path(folder)) {
-    const std::string path = joinPath(folder, ProjectFile::name);
-    if (!watch(path)) continue;
-    const auto [known, isNew] = projectFiles_.try_emplace(path);
-    if (isNew) known->second = readProjectFile(path, ruleIds_);
-    return known->second;
-  }
   static const ProjectFile none;
-  return none;
+  const std::string path = nearest(folder, ProjectFile::name);
+  if (path.empty()) return none;
+  const auto [known, isNew] = projectFiles_.try_emplace(path);
+  if (isNew) known->second = readProjectFile(path, ruleIds_);
+  return known->second;
 }
 
 std::vector<Finding> Descriptions::mistakes() const {

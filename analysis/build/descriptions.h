@@ -35,6 +35,8 @@ class Descriptions {
  private:
   const CompileDatabase* compileCommandsIn(const std::string& folder);
   const CompileDatabase* visualStudioIn(const std::string& folder);
+  /// Empty if neither the folder nor one above it has such a file.
+  std::string nearest(llvm::StringRef folder, llvm::StringRef name);
   /// Returns whether the file exists.
   bool watch(const std::string& file);
 

@@ -1,11 +1,11 @@
 #include "analysis/fixes/library_headers.h"
 
 #include <array>
-#include <set>
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "analysis/build/file_tree.h"
 #include "analysis/files.h"
 #include "analysis/text.h"
 
@@ -58,13 +58,7 @@ std::optional<std::string> thrustHeaderFor(const std::string& folder, StringRef 
     std::string header = compose("{0}{1}.h", place, name.starts_with("make_") ? name.substr(5) : name);
     if (llvm::sys::fs::exists(joinPath(folder, header))) return header;
   }
-  std::set<std::string> headers;
-  std::error_code error;
-  for (llvm::sys::fs::directory_iterator entry(joinPath(folder, "thrust"), error), end; entry != end;
-       entry.increment(error)) {
-    headers.insert(entry->path());
-  }
-  for (const std::string& header : headers) {
+  for (const std::string& header : pathsBelow(joinPath(folder, "thrust"), 1)) {
     if (declaresFunction(readFile(header).value_or(""), name))
       return "thrust/" + llvm::sys::path::filename(header).str();
   }
