@@ -1,7 +1,7 @@
 # Object libraries, because each rule registers itself and nothing names it.
 
 # Everything but the front end is free of Clang.
-file(GLOB plain_sources CONFIGURE_DEPENDS *.cpp build/*.cpp facts/*.cpp rules/*.cpp fixes/*.cpp explain/*.cpp)
+file(GLOB plain_sources CONFIGURE_DEPENDS *.cpp build/*.cpp facts/*.cpp link/*.cpp rules/*.cpp fixes/*.cpp explain/*.cpp)
 add_library(cudals_analysis OBJECT ${plain_sources})
 target_link_libraries(cudals_analysis PUBLIC cudals_base pugixml::pugixml)
 target_precompile_headers(

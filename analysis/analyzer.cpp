@@ -6,6 +6,7 @@
 #include "analysis/files.h"
 #include "analysis/frontend/live_unit.h"
 #include "analysis/frontend/prefix.h"
+#include "analysis/link/unit_symbols.h"
 #include "analysis/rules/verdict.h"
 
 namespace cudals {
@@ -13,10 +14,10 @@ namespace {
 
 constexpr std::size_t largestUnitBytes = std::size_t{64} << 20U;
 
-Scene sceneOf(const Job& job, LiveUnit& unit) {
+Scene sceneOf(const Job& job, LiveUnit& unit, llvm::ArrayRef<LinkFault> linkFaults = {}) {
   const bool isComplete = unit.isComplete();
   const Reach& reach = unit.reach();
-  return {job, unit.program(), reach, unit.inspector(), isComplete};
+  return {job, unit.program(), reach, unit.inspector(), isComplete, linkFaults};
 }
 
 std::vector<Finding> findingsOf(const std::vector<PlacedFinding>& verdict) {
@@ -33,6 +34,8 @@ struct Analyzer::State {
   /// Why there is no unit.
   std::string failure;
   std::optional<std::vector<PlacedFinding>> verdict;
+  std::vector<LinkFault> linkFaults;
+  std::optional<UnitSymbols> reportedSymbols;
   bool reportedInputs = false;
   bool reportedPrefixes = false;
   std::vector<std::string> wantedPrefixes;
@@ -55,6 +58,7 @@ struct Analyzer::State {
     openAtParse = llvm::to_vector_of<std::string>(llvm::make_first_range(texts));
     verdict.reset();
     testsInClosedFiles.reset();
+    reportedSymbols.reset();
     reportedInputs = reportedPrefixes = false;
     ++fullParses;
     const auto text = texts.find(job.settings.unit);
@@ -71,8 +75,17 @@ struct Analyzer::State {
     }
   }
 
+  Scene scene() { return sceneOf(job, *unit, linkFaults); }
+
+  std::optional<Linkage> linkageIfChanged() {
+    const Scene now = scene();
+    UnitSymbols symbols(now);
+    if (symbols == reportedSymbols) return std::nullopt;
+    return reportedSymbols.emplace(std::move(symbols)).linkage(now);
+  }
+
   const std::vector<PlacedFinding>& currentVerdict() {
-    if (!verdict) verdict = verdictOn(sceneOf(job, *unit));
+    if (!verdict) verdict = verdictOn(scene());
     return *verdict;
   }
 
@@ -115,6 +128,11 @@ void Analyzer::update(const Texts& texts) {
   if (change != LiveUnit::Change::None) state.verdict.reset();
 }
 
+void Analyzer::setLinkFaults(std::vector<LinkFault> faults) {
+  state_->linkFaults = std::move(faults);
+  state_->verdict.reset();
+}
+
 bool Analyzer::isComplete() { return state_->unit == nullptr || state_->unit->isComplete(); }
 
 bool Analyzer::complete(llvm::function_ref<bool()> interrupt) {
@@ -136,19 +154,23 @@ Report Analyzer::report() {
   if (state.unit == nullptr) {
     report.findings.push_back({notCheckedId.str(), Severity::Error, {path}, state.failure});
     report.inputs = {path};
+    report.linkage = {.isPartial = true};
     return report;
   }
   report.findings = findingsOf(state.currentVerdict());
   report.furtherArchitectures = state.furtherArchitectures();
   if (!std::exchange(state.reportedInputs, true)) report.inputs = state.unit->inputs();
-  if (report.complete && !std::exchange(state.reportedPrefixes, true))
+  if (!report.complete) return report;
+  report.linkage = state.linkageIfChanged();
+  if (state.job.urgency != Urgency::Live) report.libraryInputs = state.unit->libraryInputs();
+  if (!std::exchange(state.reportedPrefixes, true))
     report.wantedPrefixes = state.wantedPrefixes = state.unit->wantedPrefixes();
   return report;
 }
 
 std::optional<Hover> Analyzer::hover(const std::string& file, std::uint32_t offset) {
   if (state_->unit == nullptr) return std::nullopt;
-  const Scene scene = sceneOf(state_->job, *state_->unit);
+  const Scene scene = state_->scene();
   const std::optional<Subject> subject = scene.inspector.subjectAt(file, offset);
   return subject ? std::optional(explainSubject(scene, *subject)) : std::nullopt;
 }
@@ -158,7 +180,7 @@ std::vector<Fix> Analyzer::fixes(const std::string& rule, const Range& range) {
   if (state_->unit == nullptr) return {};
   for (const PlacedFinding& placed : state_->currentVerdict()) {
     if (placed.finding.rule == rule && placed.finding.range == range && placed.fixes)
-      return placed.fixes(sceneOf(state_->job, *state_->unit));
+      return placed.fixes(state_->scene());
   }
   return {};
 }

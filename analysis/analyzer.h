@@ -22,6 +22,7 @@ class Analyzer {
 
   /// Parses what has changed. The work on templates is left to `complete`.
   void update(const Texts& texts);
+  void setLinkFaults(std::vector<LinkFault> faults);
   [[nodiscard]] bool isComplete();
   /// Returns false if `interrupt` asked it to stop. It can then be called again, with or without an update between.
   bool complete(llvm::function_ref<bool()> interrupt);

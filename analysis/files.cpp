@@ -60,6 +60,12 @@ llvm::Error replaceFile(const std::string& path, llvm::StringRef bytes) {
   return llvm::errorCodeToError(failure ? failure : fs::rename(temporary, path));
 }
 
+bool isWrittenSince(const std::string& path, std::chrono::system_clock::time_point start) {
+  fs::file_status status;
+  return !fs::status(path, status) && status.getLastModificationTime() > start &&
+         status.getLastModificationTime() <= std::chrono::system_clock::now();
+}
+
 std::string fileStamp(const std::string& path) {
   fs::file_status status;
   if (fs::status(path, status)) return {};

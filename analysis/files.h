@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,9 @@ std::optional<std::string> readFile(const std::string& path);
 
 /// Writes a file so that readers see all of it or the old one. Its permissions stay.
 llvm::Error replaceFile(const std::string& path, llvm::StringRef bytes);
+
+/// A time stamp in the future does not count.
+bool isWrittenSince(const std::string& path, std::chrono::system_clock::time_point start);
 
 /// Changes whenever the file does, as far as its size, time and identity tell. Empty for a missing file.
 std::string fileStamp(const std::string& path);

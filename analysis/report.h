@@ -1,7 +1,6 @@
-// What the analysis hands to its callers: plain values, with places as byte offsets into the current text.
+// What the analysis hands to its callers.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -10,55 +9,13 @@
 #include <vector>
 
 #include "analysis/build/architecture.h"
+#include "analysis/finding.h"
+#include "analysis/linkage.h"
 
 namespace cudals {
 
 /// The unsaved text of the open files, by real path.
 using Texts = std::map<std::string, std::shared_ptr<const std::string>, std::less<>>;
-
-struct Range {
-  std::string file;
-  std::uint32_t begin = 0;
-  std::uint32_t end = 0;
-
-  auto operator<=>(const Range&) const = default;
-};
-
-enum class Severity : std::uint8_t { Error, Warning, Information };
-
-struct Note {
-  Range range;
-  std::string message;
-
-  bool operator==(const Note&) const = default;
-};
-
-struct Finding {
-  std::string rule;
-  Severity severity = Severity::Error;
-  Range range;
-  std::string message;
-  std::vector<Note> notes;
-  /// For a finding in a header: the place in the unit's own file that leads to it.
-  std::optional<Range> entry;
-
-  bool operator==(const Finding&) const = default;
-};
-
-struct Edit {
-  Range range;
-  std::string text;
-
-  auto operator<=>(const Edit&) const = default;
-};
-
-enum class FixSafety : std::uint8_t { KeepsMeaning, NeedsReview };
-
-struct Fix {
-  std::string title;
-  FixSafety safety = FixSafety::NeedsReview;
-  std::vector<Edit> edits;
-};
 
 struct Hover {
   Range range;
@@ -74,6 +31,10 @@ struct Report {
   bool complete = false;
   /// The user's files that the unit reads, sorted. Absent when they are those of the report before.
   std::optional<std::vector<std::string>> inputs;
+  /// The other files that it reads. Only in the complete report of a transient job.
+  std::vector<std::string> libraryInputs;
+  /// Absent before the report is complete, and when nothing but its places has changed since the last one.
+  std::optional<Linkage> linkage;
   /// Other architectures of the build for which the code may differ, so that each needs its own pass.
   std::vector<Architecture> furtherArchitectures;
   /// Runs of leading directives that the cache lacks. Precompiled, they would speed up the next full parse.

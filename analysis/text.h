@@ -57,9 +57,11 @@ inline std::size_t commonTail(llvm::StringRef a, llvm::StringRef b) {
   return length;
 }
 
+inline bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
 /// Finds `word` where it is not part of a longer name.
 inline std::size_t findWord(llvm::StringRef text, llvm::StringRef word) {
-  const auto isInName = [&](std::size_t i) { return i < text.size() && (llvm::isAlnum(text[i]) || text[i] == '_'); };
+  const auto isInName = [&](std::size_t i) { return i < text.size() && isNameCharacter(text[i]); };
   std::size_t at = text.find(word);
   while (at != llvm::StringRef::npos && (isInName(at - 1) || isInName(at + word.size()))) at = text.find(word, at + 1);
   return at;

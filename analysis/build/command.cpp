@@ -49,6 +49,14 @@ StringRef take(Words& words) {
   return word;
 }
 
+/// From the compiler to the end of the first command.
+Words compilerWords(const Command& command) {
+  const Words first = Words(command.words).take_until([](const std::string& word) { return word == "&&"; });
+  return first.drop_while([](StringRef word) {
+    return llvm::is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache"}, programName(word));
+  });
+}
+
 void sortArchitectures(BuildSettings& settings) {
   llvm::sort(settings.architectures);
   settings.architectures.erase(llvm::unique(settings.architectures), settings.architectures.end());
@@ -335,10 +343,7 @@ std::vector<std::string> splitCommandLine(StringRef line, bool forWindows) {
 
 BuildSettings readCommand(const Command& command, const std::string& unit) {
   BuildSettings settings{.unit = unit, .described = true};
-  Words words = Words(command.words).take_until([](const std::string& word) { return word == "&&"; });
-  words = words.drop_while([](StringRef word) {
-    return llvm::is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache"}, programName(word));
-  });
+  Words words = compilerWords(command);
   const StringRef compiler = take(words);
   const StringRef name = programName(compiler);
   settings.compiler =
@@ -355,6 +360,18 @@ BuildSettings readCommand(const Command& command, const std::string& unit) {
   }
   sortArchitectures(settings);
   return settings;
+}
+
+bool compilesPlainCpp(const Command& command) {
+  Words words = compilerWords(command);
+  const StringRef name = programName(take(words)).rtrim("-0123456789");
+  const bool isKnown = llvm::is_contained({"c++", "g++", "gcc", "cc", "clang++", "clang", "cl", "nvcc"},
+                                          name.substr(name.rfind('-') + 1));
+  // A launcher that the description leaves out, as Kokkos has one, shows in nvcc's flags.
+  return isKnown && llvm::none_of(words, [&](StringRef word) {
+           return word.starts_with("-x") || word.starts_with("--x") || word.starts_with("--offload") ||
+                  (name != "nvcc" && (word.contains("=sm_") || word.ends_with("extended-lambda")));
+         });
 }
 
 void addProjectFlags(Words flags, StringRef directory, BuildSettings& settings) {

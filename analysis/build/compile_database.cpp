@@ -25,7 +25,39 @@ bool fromJSON(const llvm::json::Value& value, Entry& entry, llvm::json::Path pat
   return entry.command || entry.arguments;
 }
 
+/// The folder of the object file, as far as it stands for one target of CMake (`app.dir`) or Meson (`app.p`).
+std::string targetOf(const Command& command) {
+  for (std::size_t i = 1; i < command.words.size(); ++i) {
+    const llvm::StringRef word = command.words[i];
+    if (command.words[i - 1] != "-o" && !word.starts_with("/Fo")) continue;
+    const std::string object = llvm::sys::path::convert_to_slash(word, llvm::sys::path::Style::windows);
+    for (const char* ending : {".dir/", ".p/"}) {
+      llvm::StringRef folder = llvm::StringRef(object).split(ending).first;
+      if (folder.size() == object.size()) continue;
+      folder.consume_front("/Fo");
+      return llvm::sys::path::is_absolute(folder) ? folder.str() : joinPath(command.directory, folder);
+    }
+  }
+  return {};
+}
+
+std::vector<llvm::StringRef> macrosOf(const Command& command) {
+  std::vector<llvm::StringRef> macros;
+  llvm::copy_if(command.words, std::back_inserter(macros),
+                [](llvm::StringRef word) { return word.starts_with("-D") || word.starts_with("/D"); });
+  return macros;
+}
+
 }  // namespace
+
+void addCommand(CompileDatabase& database, std::string unit, Command command) {
+  if (const auto first = database.find(unit); first != database.end()) {
+    first->second.isShared = true;
+    first->second.hasVariants |= macrosOf(first->second) != macrosOf(command);
+  } else {
+    database.emplace(std::move(unit), std::move(command));
+  }
+}
 
 llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path) {
   const std::optional<std::string> bytes = readFile(path);
@@ -40,7 +72,8 @@ llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path) {
     Command command{.directory = realPath(entry.directory, llvm::sys::path::parent_path(path)), .origin = path};
     command.words = entry.arguments ? std::move(*entry.arguments) : splitCommandLine(entry.command.value_or(""));
     std::string unit = realPath(entry.file, command.directory);
-    database.try_emplace(std::move(unit), std::move(command));
+    command.target = targetOf(command);
+    addCommand(database, std::move(unit), std::move(command));
   }
   return database;
 }

@@ -12,6 +12,9 @@ namespace cudals {
 /// The commands of a compile_commands.json, by the real path of their unit.
 using CompileDatabase = std::map<std::string, Command, std::less<>>;
 
+/// Of several commands for one unit, the first counts.
+void addCommand(CompileDatabase& database, std::string unit, Command command);
+
 llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path);
 
 }  // namespace cudals

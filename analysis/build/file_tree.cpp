@@ -22,6 +22,10 @@ std::vector<std::string> pathsBelow(const std::string& folder, int depth) {
   return paths;
 }
 
+bool isCOrCpp(StringRef file) {
+  return llvm::is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".c++"}, llvm::sys::path::extension(file));
+}
+
 void sortByNearness(std::vector<std::string>& files, StringRef file) {
   const auto shared = [&](StringRef other) { return std::ranges::mismatch(file, other).in1 - file.begin(); };
   llvm::stable_sort(files, [&](StringRef a, StringRef b) { return shared(a) > shared(b); });

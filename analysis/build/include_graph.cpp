@@ -13,11 +13,13 @@ namespace cudals {
 
 using llvm::StringRef;
 
-const std::vector<IncludeGraph::Include>& IncludeGraph::includesOf(const std::string& file) {
-  const auto [known, isNew] = includes_.try_emplace(file);
+const IncludeGraph::Scan& IncludeGraph::scanOf(const std::string& file) {
+  const auto [known, isNew] = scans_.try_emplace(file);
   if (!isNew) return known->second;
   const auto open = unsaved_.find(file);
   const std::string text = open != unsaved_.end() ? *open->second : readFile(file).value_or("");
+  known->second.showsCuda = llvm::any_of(std::array{"<<<", "__global__", "threadIdx"},
+                                         [&](StringRef sign) { return StringRef(text).contains(sign); });
   for (StringRef line : llvm::split(text, '\n')) {
     line = line.ltrim(" \t\xEF\xBB\xBF");
     if (!line.consume_front("#")) continue;
@@ -26,7 +28,7 @@ const std::vector<IncludeGraph::Include>& IncludeGraph::includesOf(const std::st
     line = line.ltrim();
     const bool quoted = line.consume_front("\"");
     if (quoted || line.consume_front("<"))
-      known->second.push_back({line.split(quoted ? '"' : '>').first.str(), quoted});
+      known->second.includes.push_back({line.split(quoted ? '"' : '>').first.str(), quoted});
   }
   return known->second;
 }
@@ -58,7 +60,7 @@ std::set<std::string> IncludeGraph::walk(const BuildSettings& unit,
     const std::string file = std::move(pending.back());
     pending.pop_back();
     if (!seen.insert(file).second) continue;
-    for (const Include& include : includesOf(file)) {
+    for (const Include& include : scanOf(file).includes) {
       std::string found = resolve(include, file);
       if (found.empty() && onMissing) {
         onMissing(include, file);

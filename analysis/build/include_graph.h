@@ -21,6 +21,9 @@ class IncludeGraph {
   /// The real paths of the files that the unit includes, directly or not.
   std::set<std::string> includedBy(const BuildSettings& unit) { return walk(unit, nullptr); }
 
+  /// Whether the file's text holds a launch, a kernel or a thread's index.
+  bool showsCuda(const std::string& file) { return scanOf(file).showsCuda; }
+
   /// Adds the folders of the workspace in which the unit's otherwise missing headers lie, the nearest for each.
   void inferIncludeFolders(BuildSettings& unit, llvm::function_ref<const std::vector<std::string>&()> workspaceFiles);
 
@@ -30,14 +33,19 @@ class IncludeGraph {
     bool quoted = false;
   };
 
+  struct Scan {
+    std::vector<Include> includes;
+    bool showsCuda = false;
+  };
+
   /// `onMissing` gets the including file, and may add to the unit's flags.
   std::set<std::string> walk(const BuildSettings& unit,
                              llvm::function_ref<void(const Include&, const std::string&)> onMissing);
-  const std::vector<Include>& includesOf(const std::string& file);
+  const Scan& scanOf(const std::string& file);
   const std::string& existing(const std::string& candidate);
 
   const Texts& unsaved_;
-  std::map<std::string, std::vector<Include>> includes_;
+  std::map<std::string, Scan> scans_;
   std::map<std::string, std::string> realPaths_;  // empty for a missing file
 };
 

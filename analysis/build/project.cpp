@@ -39,10 +39,6 @@ std::vector<std::string> cudaUnitsOf(const CompileDatabase& database) {
   return units;
 }
 
-bool isHeader(StringRef file) {
-  return !llvm::is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".c++"}, paths::extension(file));
-}
-
 std::vector<std::string> flagsFromEnvironment(StringRef variable) {
   return splitCommandLine(llvm::sys::Process::GetEnv(variable).value_or(""));
 }
@@ -84,9 +80,19 @@ bool Project::forgetIfChanged() {
   return true;
 }
 
+const CompileDatabase& Project::databaseFor(const std::string& file) {
+  return descriptions_.databaseFor(paths::parent_path(file), workspaceFolderOf(file));
+}
+
+const std::vector<std::string>& Project::pathsIn(const std::string& workspaceFolder) {
+  const auto [list, isNew] = fileLists_.try_emplace(workspaceFolder);
+  if (isNew) list->second = pathsBelow(workspaceFolder);
+  return list->second;
+}
+
 Command Project::commandFor(const std::string& unit) {
   const std::string folder = paths::parent_path(unit).str();
-  const CompileDatabase& database = descriptions_.databaseFor(folder, workspaceFolderOf(unit));
+  const CompileDatabase& database = databaseFor(unit);
   Command command{realPath("."), {"nvcc"}};
   if (const auto listed = database.find(unit); listed != database.end()) {
     command = listed->second;
@@ -131,14 +137,24 @@ BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph)
     settings.architectures = {settings.architectureIsGuess ? guessedArchitecture(settings.toolkit)
                                                            : defaultArchitecture(settings.toolkit)};
   }
-  if (!settings.described && settings.isCuda) {
-    graph.inferIncludeFolders(settings, [&]() -> const std::vector<std::string>& {
-      const auto [list, isNewFolder] = fileLists_.try_emplace(workspaceFolderOf(unit));
-      if (isNewFolder) list->second = pathsBelow(list->first);
-      return list->second;
-    });
+  if (!settings.described) {
+    graph.inferIncludeFolders(settings,
+                              [&]() -> const std::vector<std::string>& { return pathsIn(workspaceFolderOf(unit)); });
   }
   return settings;
+}
+
+bool Project::takesPartInCuda(const BuildSettings& unit, const CompileDatabase& database, IncludeGraph& graph) {
+  const auto own = database.find(unit.unit);
+  if (own == database.end() || unit.unit.ends_with(".c") || !compilesPlainCpp(own->second)) return false;
+  const std::string& target = own->second.target;
+  const auto isCudaNeighbour = [&](const auto& other) {
+    return other.first.ends_with(".cu") && other.second.target == target &&
+           (!target.empty() || paths::parent_path(other.first) == paths::parent_path(unit.unit));
+  };
+  const auto showsCuda = [&](const std::string& file) { return graph.showsCuda(file); };
+  return llvm::any_of(database, isCudaNeighbour) || showsCuda(unit.unit) ||
+         llvm::any_of(graph.includedBy(unit), showsCuda);
 }
 
 std::optional<BuildSettings> Project::includerOf(const std::string& header, const CompileDatabase& database,
@@ -155,6 +171,15 @@ std::optional<BuildSettings> Project::includerOf(const std::string& header, cons
     BuildSettings settings = settingsFor(candidate, graph);
     if (graph.includedBy(settings).contains(header)) return settings;
   }
+  // CUDA in a header that only C++ files include is a fault to show.
+  if (header.ends_with(".cu") || header.ends_with(".cuh") || !graph.showsCuda(header)) return std::nullopt;
+  const auto listed = llvm::make_first_range(database);
+  candidates.assign(listed.begin(), listed.end());
+  sortByNearness(candidates, header);
+  for (const std::string& candidate : candidates) {
+    BuildSettings settings = settingsFor(candidate, graph);
+    if (graph.includedBy(settings).contains(header) && takesPartInCuda(settings, database, graph)) return settings;
+  }
   return std::nullopt;
 }
 
@@ -164,25 +189,31 @@ bool Project::isExcluded(const std::string& file) {
 
 std::optional<BuildSettings> Project::unitFor(const std::string& file, const Texts& unsaved) {
   if (isExcluded(file) || paths::filename(file) == ProjectFile::name) return std::nullopt;
-  const CompileDatabase& database = descriptions_.databaseFor(paths::parent_path(file), workspaceFolderOf(file));
+  const CompileDatabase& database = databaseFor(file);
   IncludeGraph graph(unsaved);
-  if (!database.contains(file) && (isHeader(file) || (file.ends_with(".cu") && !database.empty()))) {
+  if (!database.contains(file) && (!isCOrCpp(file) || (file.ends_with(".cu") && !database.empty()))) {
     if (auto includer = includerOf(file, database, unsaved, graph)) return includer;
   }
   BuildSettings settings = settingsFor(file, graph);
-  return settings.isCuda ? std::optional(settings) : std::nullopt;
+  return settings.isCuda || takesPartInCuda(settings, database, graph) ? std::optional(settings) : std::nullopt;
 }
 
 std::vector<std::string> Project::unitsBelow(const std::string& folder) {
-  std::vector<std::string> units = cudaUnitsOf(descriptions_.databaseFor(folder, workspaceFolderOf(folder)));
+  const CompileDatabase& database = descriptions_.databaseFor(folder, workspaceFolderOf(folder));
+  const Texts none;
+  IncludeGraph graph(none);
+  std::vector<std::string> units = cudaUnitsOf(database);
   std::erase_if(units, [&](const std::string& unit) { return !isInside(unit, folder); });
   if (units.empty()) {
     units = cudaSourcesBelow(folder);
-    const Texts none;
-    IncludeGraph graph(none);
     std::set<std::string> included;
     for (const std::string& source : units) included.merge(graph.includedBy(settingsFor(source, graph)));
     std::erase_if(units, [&](const std::string& source) { return included.contains(source); });
+  }
+  for (const auto& [unit, command] : database) {
+    if (unit.ends_with(".cu") || !isInside(unit, folder) || !fs::exists(unit)) continue;
+    const BuildSettings settings = settingsFor(unit, graph);
+    if (!settings.isCuda && takesPartInCuda(settings, database, graph)) units.push_back(unit);
   }
   std::erase_if(units, [&](const std::string& unit) { return isExcluded(unit); });
   return units;

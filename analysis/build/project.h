@@ -35,11 +35,16 @@ class Project {
   /// Nothing for a file that has no part in CUDA code, or is excluded.
   std::optional<BuildSettings> unitFor(const std::string& file, const Texts& unsaved);
 
-  /// The CUDA units below a folder: those of the build description, or without one every .cu file that no other
-  /// includes.
+  /// The units below a folder that have a part in CUDA code: those of the build description, or without one every .cu
+  /// file that no other includes.
   std::vector<std::string> unitsBelow(const std::string& folder);
 
   Command commandFor(const std::string& unit);
+  BuildSettings settingsFor(const std::string& unit, IncludeGraph& graph);
+  const CompileDatabase& databaseFor(const std::string& file);
+  [[nodiscard]] std::string workspaceFolderOf(const std::string& file) const;
+  /// All that lies below a workspace folder.
+  const std::vector<std::string>& pathsIn(const std::string& workspaceFolder);
   bool isExcluded(const std::string& file);
 
   /// Forgets the build descriptions if one has changed, appeared or gone, and says whether it did.
@@ -48,13 +53,14 @@ class Project {
   void forgetFileLists() { fileLists_.clear(); }
 
   [[nodiscard]] Descriptions& descriptions() { return descriptions_; }
+  [[nodiscard]] const ProjectOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<std::string>& folders() const { return options_.folders; }
 
  private:
-  BuildSettings settingsFor(const std::string& unit, IncludeGraph& graph);
+  /// Whether a C++ file is built together with CUDA units, or shows signs of CUDA itself.
+  bool takesPartInCuda(const BuildSettings& unit, const CompileDatabase& database, IncludeGraph& graph);
   std::optional<BuildSettings> includerOf(const std::string& header, const CompileDatabase& database,
                                           const Texts& unsaved, IncludeGraph& graph);
-  [[nodiscard]] std::string workspaceFolderOf(const std::string& file) const;
 
   ProjectOptions options_;
   Descriptions descriptions_;

@@ -80,7 +80,17 @@ struct Pass {
   std::optional<Architecture> device;
 
   [[nodiscard]] bool isDevice() const { return device.has_value(); }
+  [[nodiscard]] bool isHost() const { return !device; }
   bool operator==(const Pass&) const = default;
+};
+
+enum class Urgency : std::uint8_t {
+  /// The unit is open, and edits will follow.
+  Live,
+  /// The unit is checked once, and something waits for the result.
+  Transient,
+  /// The same, with nothing waiting.
+  Background,
 };
 
 /// Everything that fixes the result of a pass, apart from the text.
@@ -91,6 +101,7 @@ struct Job {
   std::vector<std::string> workspaceFolders;
   /// Empty to work without a cache.
   std::string cacheFolder;
+  Urgency urgency = Urgency::Live;
 };
 
 }  // namespace cudals

@@ -85,10 +85,12 @@ void readProject(const std::string& file, StringRef wanted, Values globals, Visu
   const StringRef folder = llvm::sys::path::parent_path(file);
   for (const msbuild::Item& item : project->items["cudacompile"]) {
     if (valueOf(item.metadata, "excludedfrombuild").equals_insensitive("true")) continue;
-    build.commands.try_emplace(item.path, Command{.directory = folder.str(),
-                                                  .words = wordsFor(*project, item.metadata, folder),
-                                                  .origin = compose("{0} ({1})", file, chosen),
-                                                  .isVisualStudios = true});
+    addCommand(build.commands, item.path,
+               Command{.directory = folder.str(),
+                       .words = wordsFor(*project, item.metadata, folder),
+                       .origin = compose("{0} ({1})", file, chosen),
+                       .isVisualStudios = true,
+                       .target = file});
   }
 }
 

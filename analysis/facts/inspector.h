@@ -123,6 +123,11 @@ class Inspector {
   /// As in `atan2<int, int>` or `Phasor::power`.
   [[nodiscard]] virtual std::string functionName(FunctionId id) const = 0;
   [[nodiscard]] virtual std::string variableName(VariableId id) const = 0;
+  /// Null for what the linker does not see by a name of its own, or does not insist on.
+  [[nodiscard]] virtual const Symbol* functionSymbol(FunctionId id) = 0;
+  [[nodiscard]] virtual const Symbol* variableSymbol(VariableId id) = 0;
+  /// The empty range behind the body of a function that is defined outside any class.
+  [[nodiscard]] virtual std::optional<Range> endOfDefinition(FunctionId id) const = 0;
   [[nodiscard]] virtual std::vector<Declaration> functionDeclarations(FunctionId id) const = 0;
   [[nodiscard]] virtual std::vector<Declaration> variableDeclarations(VariableId id) const = 0;
   /// The variable at namespace scope that is declared at `name`, if its initialiser is a constant.

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/linkage.h"
+
 namespace cudals {
 
 /// A stretch of source. Only an Inspector can place it, so facts stay valid when edits move the text around.
@@ -248,6 +250,8 @@ struct Function {
   bool isUnchecked : 1 = false;
   /// The body's facts are missing or out of date.
   bool needsCollecting : 1 = true;
+  /// Set for a definition that may matter to other units. Whether a weak one is used, the call graph tells.
+  std::optional<Binding> binding;
   /// The pattern of an instantiation.
   std::optional<FunctionId> pattern;
   std::vector<Call> calls;

@@ -17,6 +17,8 @@ struct Scene {
   Inspector& inspector;
   /// While false, a function that seems unused may yet be used by a template.
   bool isComplete = true;
+  /// What the other units of the program have shown to be wrong.
+  llvm::ArrayRef<LinkFault> linkFaults;
 
   [[nodiscard]] const BuildSettings& settings() const { return job.settings; }
   /// In the host pass, the oldest target of the build.

@@ -204,7 +204,10 @@ class BodyWalker {
     } else if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
       const Usage left = binary->isCommaOp() ? usage.as({}) : usage.inner();
       walk(binary->getLHS(), binary->isAssignmentOp() ? usage.as(Access::Write) : left);
-      walk(binary->getRHS(), binary->isCommaOp() ? usage : usage.inner());
+      Usage right = binary->isCommaOp() ? usage : usage.inner();
+      if (isDetailed_ && binary->isLogicalOp())
+        right.when.dead |= valueOf(binary->getLHS()) == (binary->getOpcode() == BO_LOr);
+      walk(binary->getRHS(), right);
     } else if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
       if (const auto* named = dyn_cast<DeclRefExpr>(unary->getSubExpr()->IgnoreParens());
           named != nullptr && unary->getOpcode() == UO_AddrOf) {
@@ -280,8 +283,7 @@ class BodyWalker {
   }
 
   void walkBranches(const Expr* condition, const Stmt* whenTrue, const Stmt* whenFalse, Usage usage) {
-    const bool matters = isDetailed_ && collector_.isDevicePass() && runsOnDevice(function_.space);
-    const std::optional<bool> value = matters ? valueOf(condition) : std::nullopt;
+    const std::optional<bool> value = isDetailed_ ? valueOf(condition) : std::nullopt;
     for (const bool side : {true, false}) {
       Usage branch = usage;
       branch.when.dead |= value == !side;

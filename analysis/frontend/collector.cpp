@@ -36,6 +36,25 @@ bool isAlwaysEmitted(const FunctionDecl& definition) {
   }
 }
 
+/// `written` holds `definition`. Nothing for what other units can use only by having a copy of their own.
+std::optional<Binding> bindingOf(const FunctionDecl& function, const FunctionDecl& definition,
+                                 ArrayRef<const FunctionDecl*> written, Space space) {
+  const SourceManager& sources = function.getASTContext().getSourceManager();
+  const auto fileOf = [&](const Decl* each) { return sources.getFileID(sources.getExpansionLoc(each->getLocation())); };
+  if (enclosingFunction(function) != nullptr || definition.isDeleted() || function.isMain()) return std::nullopt;
+  const bool isShared =
+      fileOf(&definition) != sources.getMainFileID() && fileOf(written.front()) == fileOf(&definition);
+  const TemplateSpecializationKind kind = function.getTemplateSpecializationKind();
+  const auto unlessShared = [&](Binding binding) { return isShared ? std::nullopt : std::optional(binding); };
+  if (function.isDependentContext()) return unlessShared(Binding::Template);
+  if (!function.isExternallyVisible()) return kind == TSK_Undeclared ? unlessShared(Binding::Private) : std::nullopt;
+  if (kind == TSK_ExplicitInstantiationDeclaration) return std::nullopt;
+  if (kind == TSK_ExplicitInstantiationDefinition || (space == Space::Kernel && kind != TSK_Undeclared) ||
+      definition.isWeak())
+    return Binding::Weak;
+  return kind == TSK_ImplicitInstantiation || definition.isInlined() ? unlessShared(Binding::Weak) : Binding::Strong;
+}
+
 }  // namespace
 
 Collector::Collector(Compilation& compilation)
@@ -126,6 +145,8 @@ void Collector::describe(const FunctionDecl& declaration, Function& function) {
   function.space = space.space;
   function.reason = space.reason;
   function.isUnchecked = space.isUnchecked;
+  if (function.isDefined && function.inUserCode)
+    function.binding = bindingOf(declaration, *shown, written, space.space);
   function.isConstexpr = declaration.isConstexpr();
   function.isPattern = declaration.isDependentContext();
   function.isInstantiation = isInstantiation(declaration);

@@ -115,13 +115,8 @@ class ClangUnit final : public LiveUnit {
 
   Inspector& inspector() override { return *inspector_; }
 
-  [[nodiscard]] std::vector<std::string> inputs() const override {
-    std::vector<std::string> paths;
-    for (const auto& [path, file] : compilation_->map().files()) {
-      if (file.readings != 0 && (file.isUsers || file.isOpen)) paths.push_back(path);
-    }
-    return paths;
-  }
+  [[nodiscard]] std::vector<std::string> inputs() const override { return filesRead(/*ofLibraries=*/false); }
+  [[nodiscard]] std::vector<std::string> libraryInputs() const override { return filesRead(/*ofLibraries=*/true); }
 
   [[nodiscard]] std::vector<std::string> wantedPrefixes() const override {
     const Job& job = compilation_->job();
@@ -175,6 +170,14 @@ class ClangUnit final : public LiveUnit {
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> filesRead(bool ofLibraries) const {
+    std::vector<std::string> paths;
+    for (const auto& [path, file] : compilation_->map().files()) {
+      if (file.readings != 0 && (file.isUsers || file.isOpen) != ofLibraries) paths.push_back(path);
+    }
+    return paths;
+  }
+
   bool edit(SourceFile& file, const std::shared_ptr<const std::string>& text) {
     if (!isEdited_ && complete([] { return false; }) != Progress::Complete) return false;
     if (allocatedBytes() > firstBytes_ + mostGrowthBytes) return false;

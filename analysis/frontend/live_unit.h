@@ -42,6 +42,7 @@ class LiveUnit {
 
   /// The user's files, and the open ones, that it reads.
   [[nodiscard]] virtual std::vector<std::string> inputs() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> libraryInputs() const = 0;
   [[nodiscard]] virtual std::vector<std::string> wantedPrefixes() const = 0;
   /// Puts a complete unit from `parsePrefix` into the cache.
   virtual void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) = 0;

@@ -1,11 +1,10 @@
 #include "analysis/frontend/prefix.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/BLAKE3.h>
-#include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "analysis/cache.h"
 #include "analysis/files.h"
 #include "analysis/frontend/invocation.h"
 #include "analysis/frontend/raw_text.h"
@@ -14,12 +13,6 @@
 namespace cudals {
 
 using llvm::StringRef;
-
-namespace {
-
-constexpr std::uint64_t cacheLimitBytes = std::uint64_t{2} << 30U;
-
-}  // namespace
 
 std::uint32_t Prefix::offsetInUnit(std::uint32_t offset) const {
   const auto next = llvm::partition_point(starts, [&](const auto& start) { return start.first <= offset; });
@@ -59,10 +52,10 @@ std::vector<Prefix> prefixesOf(const std::string& unitText) {
 
 std::string PrefixCache::entryPath(StringRef prefix) const {
   const BuildSettings& settings = job_.settings;
-  static const std::string program = fileStamp(llvm::sys::fs::getMainExecutable("cudals", nullptr));
+
   std::vector<std::string> parts = clangArguments(job_);
   llvm::append_range(parts, settings.preIncludes);
-  parts.insert(parts.end(), {program, prefix.str(), settings.compiler, settings.hostCompiler});
+  parts.insert(parts.end(), {prefix.str(), settings.compiler, settings.hostCompiler});
   if (!prefix.empty() || !settings.preIncludes.empty()) {
     // The findings in the user's headers decide which of their declarations are loaded again.
     parts.push_back(compose("{0}{1}{2}", settings.described, settings.warnings.allOff, settings.warnings.allAreErrors));
@@ -78,10 +71,7 @@ std::string PrefixCache::entryPath(StringRef prefix) const {
   if (!llvm::all_of(directivesOf(prefix.str(), /*leadingOnly=*/true), isLibraryInclude)) {
     parts.push_back(llvm::sys::path::parent_path(settings.unit).str());
   }
-  const std::string key = llvm::join(parts, StringRef("\0", 1));
-  // LLVM's pruning touches only files whose names start like this.
-  return joinPath(job_.cacheFolder,
-                  "llvmcache-" + llvm::toHex(llvm::BLAKE3::hash<16>(llvm::arrayRefFromStringRef(key))));
+  return cacheEntry(job_.cacheFolder, parts);
 }
 
 std::optional<CachedPrefix> PrefixCache::find(StringRef prefix) const {
@@ -105,23 +95,17 @@ std::optional<CachedPrefix> PrefixCache::find(StringRef prefix) const {
 }
 
 void PrefixCache::store(StringRef prefix, StringRef precompiled, const std::vector<PrefixInput>& inputs) const {
-  if (llvm::sys::fs::create_directories(job_.cacheFolder, true, llvm::sys::fs::owner_all)) return;
-  llvm::CachePruningPolicy policy;
-  policy.Interval = std::chrono::seconds(0);
-  policy.MaxSizeBytes = cacheLimitBytes;
-  llvm::pruneCache(job_.cacheFolder, policy);
-
   const std::string entry = entryPath(prefix);
   std::string manifest;
   const auto add = [&](StringRef role, StringRef stamp, StringRef path) {
     for (const StringRef field : {role, stamp, path}) manifest += field.str() + '\0';
   };
   if (!precompiled.empty()) {
-    if (llvm::errorToBool(replaceFile(entry + ".pch", precompiled))) return;
+    if (!storeInCache(entry + ".pch", precompiled)) return;
     add("precompiled", fileStamp(entry + ".pch"), entry + ".pch");
   }
   for (const PrefixInput& input : inputs) add(input.isUsers ? "user" : "library", input.stamp, input.path);
-  llvm::consumeError(replaceFile(entry + ".inputs", manifest + "end"));
+  storeInCache(entry + ".inputs", manifest + "end");
 }
 
 }  // namespace cudals

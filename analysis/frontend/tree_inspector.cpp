@@ -95,6 +95,19 @@ class TreeInspector final : public Inspector {
 
   [[nodiscard]] std::string variableName(VariableId id) const override { return nameOf(collector_.variableOf(id)); }
 
+  const Symbol* functionSymbol(FunctionId id) override { return symbolOf(collector_.declarationOf(id)); }
+  const Symbol* variableSymbol(VariableId id) override { return symbolOf(collector_.variableOf(id)); }
+
+  [[nodiscard]] std::optional<Range> endOfDefinition(FunctionId id) const override {
+    const FunctionDecl* function = collector_.functionOf(id);
+    const FunctionDecl* definition = nullptr;
+    const Stmt* body = function != nullptr ? function->getBody(definition) : nullptr;
+    if (body == nullptr || !definition->getLexicalDeclContext()->isFileContext()) return std::nullopt;
+    std::optional<Range> brace = writtenRange(spotOf(body->getEndLoc()));
+    if (brace) brace->begin = brace->end;
+    return brace;
+  }
+
   [[nodiscard]] std::vector<Declaration> functionDeclarations(FunctionId id) const override {
     std::vector<Declaration> declarations;
     const FunctionDecl* function = collector_.functionOf(id);
@@ -183,6 +196,13 @@ class TreeInspector final : public Inspector {
 
  private:
   [[nodiscard]] const LangOptions& language() const { return compilation_.context().getLangOpts(); }
+
+  const Symbol* symbolOf(const DeclaratorDecl& declaration) {
+    const auto [known, isNew] = symbols_.try_emplace(&declaration);
+    std::optional<Symbol>& symbol = known->second;
+    if (isNew) symbol = describeSymbol(declaration, compilation_.job().settings);
+    return symbol ? &*symbol : nullptr;
+  }
 
   [[nodiscard]] std::optional<Range> rangeOf(SourceLocation first, SourceLocation last) const {
     const std::optional<Position> begin = map_.positionOf(first);
@@ -315,6 +335,7 @@ class TreeInspector final : public Inspector {
   Collector& collector_;
   SourceManager& sources_;
   SourceMap& map_;
+  std::map<const Decl*, std::optional<Symbol>> symbols_;
 };
 
 }  // namespace

@@ -12,6 +12,8 @@ namespace cudals {
 
 std::unique_ptr<Inspector> makeInspector(Compilation& compilation, Collector& collector);
 
+std::optional<Symbol> describeSymbol(const clang::DeclaratorDecl& declaration, const BuildSettings& settings);
+
 /// The call whose callee is named at `spot`, in the body of `caller`.
 std::optional<CallShape> findCall(const clang::Decl& caller, Spot spot, bool devicePass);
 

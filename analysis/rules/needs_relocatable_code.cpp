@@ -1,60 +1,52 @@
+#include "analysis/link/unit_symbols.h"
 #include "analysis/rules/rule.h"
 
 namespace cudals {
 namespace {
 
-void checkUndefined(const Scene& scene, Findings& findings, FunctionId caller, const Call& call) {
-  const Function& callee = scene.function(call.callee);
-  if (!call.runsCallee() || call.when.dead || call.when.constant || call.isVirtual || callee.isDefined ||
-      !isDeviceCode(callee) || callee.space == Space::Kernel || callee.reason == SpaceReason::Builtin) {
-    return;
-  }
-  const std::string name = scene.name(call.callee);
-  // Reserved names are the compiler's own: it knows them without a definition.
-  if (callee.inUserCode && !callee.lacksOwnDefinition && !name.starts_with("__")) {
-    findings
-        .error(
-            {call.spot, caller},
-            compose("'{0}' is not defined in this unit, and device code can call into other units only with -rdc=true",
-                    name))
-        .note(callee.spot, "it is only declared, here");
-  } else if (name.starts_with("__cudaCDP")) {
-    findings.error({call.spot, caller}, "device code can call this part of the CUDA runtime only with -rdc=true");
-  }
+void checkUse(const Scene& scene, Findings& findings, const OutsideUse& use) {
+  const Site site{use.spot, use.user};
+  const std::string message =
+      use.onDevice
+          ? compose("'{0}' is not defined in this unit, and device code can call into other units only with -rdc=true",
+                    scene.name(use.used.id))
+          : compose(
+                "{0} is not defined in this unit, and a kernel template from another unit can be launched only with "
+                "-rdc=true",
+                scene.title(use.used.id));
+  // Of a launch, nvcc only warns, and the linker fails.
+  Draft& draft = use.onDevice || scene.isCalledFromMain(use.user)
+                     ? findings.error(site, message)
+                     : findings.warning(warning::undefinedKernelTemplate, site, message);
+  draft.note(use.used.spot(scene), "it is only declared, here");
+  if (const LinkFault* fault = faultOf(scene, use)) draft.notesInOtherUnits = fault->notes;
 }
 
-void checkTemplateStub(const Scene& scene, Findings& findings, FunctionId caller, const Call& launch) {
-  const Function& kernel = scene.function(launch.callee);
-  const bool isStatic = scene.settings().staticTemplateStubs.value_or(scene.settings().toolkit.major >= 13);
-  if (!isStatic || kernel.space != Space::Kernel || !kernel.isInstantiation || kernel.isDefined) return;
-  const std::string message = compose(
-      "{0} is not defined in this unit, and a kernel template from another unit can be launched only with -rdc=true",
-      scene.title(launch.callee));
-  // nvcc only warns, and the linker fails.
-  Draft& draft = scene.isCalledFromMain(caller)
-                     ? findings.error({launch.spot, caller}, message)
-                     : findings.warning(warning::undefinedKernelTemplate, {launch.spot, caller}, message);
-  draft.note(kernel.spot, "it is only declared, here");
+void checkCalls(const Scene& scene, Findings& findings, FunctionId id) {
+  const Function& caller = scene.function(id);
+  if (!isDeviceCode(caller) || caller.isPattern) return;
+  for (const Call& call : caller.calls) {
+    const Function& callee = scene.function(call.callee);
+    if (call.kind == CallKind::Launch && caller.inUserCode && callee.space == Space::Kernel) {
+      findings.error(
+          {call.spot, id},
+          compose("{0} is compiled for the device, where launching a kernel needs -rdc=true", scene.title(id)));
+    } else if (!callee.isDefined && isDeviceCode(callee) && call.runsCallee() && !call.when.dead &&
+               !scene.settings().stopsAtPtx && scene.reach.isInKernel(id) &&
+               scene.name(call.callee).starts_with("__cudaCDP")) {
+      findings.error({call.spot, id}, "device code can call this part of the CUDA runtime only with -rdc=true");
+    }
+  }
 }
 
 void check(const Scene& scene, Findings& findings) {
   const BuildSettings& settings = scene.settings();
   if (settings.relocatable || !settings.described) return;
-  scene.eachFunction([&](FunctionId id, const Function& caller) {
-    for (const Call& call : caller.calls) {
-      if (call.kind == CallKind::Launch && !caller.isPattern) checkTemplateStub(scene, findings, id, call);
-      if (call.kind == CallKind::Launch && isDeviceCode(caller) && !caller.isPattern &&
-          scene.function(call.callee).space == Space::Kernel) {
-        findings.error(
-            {call.spot, id},
-            compose("{0} is compiled for the device, where launching a kernel needs -rdc=true", scene.title(id)));
-      }
-    }
-  });
-  for (const FunctionId id : scene.reach.live()) {
-    if (settings.stopsAtPtx || !scene.reach.isInKernel(id)) continue;
-    for (const Call& call : scene.function(id).calls) checkUndefined(scene, findings, id, call);
+  for (const OutsideUse& use : outsideUses(scene)) {
+    if (use.isOutOfReach) checkUse(scene, findings, use);
   }
+  if (!scene.job.pass.isDevice()) return;
+  for (const FunctionId id : scene.reach.live()) checkCalls(scene, findings, id);
   for (const VariableId id : scene.program.globals) {
     const Variable& variable = scene.variable(id);
     if (variable.memory == Memory::Shared || variable.storage != Storage::Namespace || variable.isPattern) continue;
@@ -90,6 +82,7 @@ __global__ void apply(float* p) { *p = scale(*p); }
 __device__ float scale(float x) { return 2 * x; }
 __global__ void apply(float* p) { *p = scale(*p); }
 )cu",
+    .passes = Passes::Both,
     .check = check,
 });
 

@@ -8,6 +8,11 @@ std::vector<Rule>& registry() {
   return rules;
 }
 
+bool runsIn(Passes passes, const Job& job) {
+  if (passes == Passes::All || !job.settings.isCuda) return passes >= Passes::Cpp;
+  return passes == Passes::Both || passes == (job.pass.isDevice() ? Passes::Device : Passes::Host);
+}
+
 }  // namespace
 
 RegisteredRule::RegisteredRule(const Rule& rule) noexcept {
@@ -23,11 +28,11 @@ std::vector<std::string> allRuleIds() {
 }
 
 Findings::Findings(const Scene& scene) : scene_(scene) {
-  const Passes other = scene.job.pass.isDevice() ? Passes::Host : Passes::Device;
   for (const Turn turn : {Turn::First, Turn::Second, Turn::Last}) {
     for (const Rule& rule : allRules()) {
       rule_ = &rule;
-      if (rule.turn == turn && rule.passes != other && (!rule.needsToolkit || scene.settings().toolkit.found()))
+      if (rule.turn == turn && runsIn(rule.passes, scene.job) &&
+          (!rule.needsToolkit || scene.settings().toolkit.found()))
         rule.check(scene, *this);
     }
   }
@@ -65,6 +70,12 @@ Draft& Findings::report(const CompilerError& error, std::string message) {
   draft.onlyIfPromoted = error.onlyIfPromoted;
   draft.notes = error.notes;
   draft.instantiations = error.instantiations;
+  return draft;
+}
+
+Draft& Findings::report(const LinkFault& fault, Site site) {
+  Draft& draft = add(fault.severity, site, fault.message);
+  draft.notesInOtherUnits = fault.notes;
   return draft;
 }
 

@@ -20,7 +20,14 @@ namespace cudals {
 
 class Findings;
 
-enum class Passes : std::uint8_t { Host, Device, Both };
+enum class Passes : std::uint8_t {
+  Host,
+  Device,
+  Both,
+  /// The one pass over a file that nvcc hands to the host compiler.
+  Cpp,
+  All,
+};
 
 /// Rules that put a C++ error into CUDA's terms go before those that report it as it is.
 enum class Turn : std::uint8_t { First, Second, Last };
@@ -31,6 +38,7 @@ struct Rule {
   llvm::StringRef explanation;
   /// The nvcc flags for both examples.
   llvm::StringRef flags;
+  /// A line `//--- NAME` starts another file.
   llvm::StringRef wrong;
   llvm::StringRef right;
   /// Where it is the flags that have to change.
@@ -71,6 +79,7 @@ struct Draft {
   Site site;
   std::string message;
   std::vector<SpotNote> notes;
+  std::vector<Note> notesInOtherUnits;
   std::vector<SpotNote> instantiations;
   /// Run only when fixes are asked for. The first is the preferred one.
   std::function<Fixes(const Scene&)> fixes;
@@ -97,6 +106,8 @@ class Findings {
   /// Visits the C++ errors that no rule has reported yet.
   void eachCompilerError(llvm::function_ref<void(const CompilerError&)> visit) const;
   Draft& report(const CompilerError& error, std::string message);
+
+  Draft& report(const LinkFault& fault, Site site);
 
   [[nodiscard]] std::deque<Draft> take() { return std::move(drafts_); }
 

@@ -94,6 +94,7 @@ class Placement {
       addNote(macro, "in an argument of this macro");
     }
     for (const SpotNote& note : draft_.notes) addNote(note.spot, note.message);
+    llvm::append_range(finding.notes, draft_.notesInOtherUnits);
     // A long way through a library says little: beyond the first steps, only the user's own are shown.
     std::size_t steps = 0;
     const auto isWorthShowing = [&](Spot spot) {

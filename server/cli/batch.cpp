@@ -1,120 +1,140 @@
 #include "server/cli/batch.h"
 
-#include <list>
-
-#include <boost/asio/post.hpp>
+#include <llvm/Support/Format.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "analysis/analyzer.h"
-#include "analysis/files.h"
+#include "analysis/cache.h"
+#include "analysis/link/linker.h"
 #include "analysis/text.h"
-#include "server/workers/unit_checker.h"
+#include "server/index/records.h"
 
 namespace cudals {
 namespace {
 
-class Batch {
+class ProgressBar {
  public:
-  Batch(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders, unsigned jobs,
-        bool wantsFixes)
-      : targets_(targets),
-        jobs_(jobs),
-        wantsFixes_(wantsFixes),
-        setup_{loop_, workspaceFolders, defaultCacheFolder()} {}
-
-  BatchResult run() {
-    fill();
-    loop_.run();
-    showProgress("");
-    // A header's finding comes from each unit that includes it. The gravest stays.
-    std::ranges::stable_sort(found_, {}, [](const Found& each) {
-      return std::tie(each.finding.range, each.finding.rule, each.finding.severity, each.target);
-    });
-    for (Found& each : found_) {
-      const Finding* last = result_.findings.empty() ? nullptr : &result_.findings.back();
-      if (last != nullptr && last->range == each.finding.range && last->rule == each.finding.rule) continue;
-      result_.findings.push_back(std::move(each.finding));
-      result_.fixes.push_back(std::move(each.fixes));
-    }
-    return std::move(result_);
+  void expect() { ++all_; }
+  void finishOne() {
+    ++done_;
+    const std::size_t filled = width * done_ / all_;
+    if (all_ > 1)
+      show(compose("[{0}{1}] {2}/{3} units", std::string(filled, '#'), std::string(width - filled, ' '), done_, all_));
+  }
+  static void show(const std::string& line) {
+    if (llvm::sys::Process::StandardErrIsDisplayed())
+      llvm::errs() << '\r' << llvm::left_justify(line, 2 * width) << '\r';
   }
 
  private:
-  struct Found {
-    Finding finding;
-    const Target* target = nullptr;
-    std::vector<Fix> fixes;
-  };
-  struct Running {
-    const Target* target = nullptr;
-    std::unique_ptr<UnitChecker> checker;
-    std::size_t missingFixes = 0;
-    bool isCollected = false;
-  };
+  static constexpr std::size_t width = 30;
+  std::size_t all_ = 0;
+  std::size_t done_ = 0;
+};
 
-  void fill() {
-    finished_ += running_.remove_if([](const Running& each) { return each.isCollected && each.missingFixes == 0; });
-    const auto busy = [&] {
-      std::size_t passes = 0;
-      for (const Running& each : running_) passes += std::max<std::size_t>(each.checker->busyPasses(), 1);
-      return passes;
-    };
-    while (started_ < targets_.size() && busy() < jobs_) start(targets_[started_++]);
-    if (targets_.size() > 1) showProgress(compose("checked {0} of {1} units", finished_, targets_.size()));
+class Batch {
+ public:
+  Batch(Project& project, const std::vector<Target>& targets, unsigned jobs, bool wantsFixes)
+      : project_(project),
+        targets_(targets),
+        wantsFixes_(wantsFixes),
+        setup_{loop_, project.folders(), defaultCacheFolder()},
+        queue_(setup_, jobs),
+        records_(setup_.workspaceFolders, setup_.cacheFolder, scans_) {}
+
+  BatchResult run() {
+    for (const Target& target : targets_) check({target.unit, target.headers}, wantsFixes_);
+    finishChecks();
+    // Only a unit's own rules can place a link fault, so the few that have one are parsed again.
+    for (const UnitOrder& order : link()) check(order, wantsFixes_);
+    finishChecks();
+    ProgressBar::show("");
+    return merged();
   }
 
-  void start(const Target& target) {
-    Running& running = running_.emplace_back(&target);
-    running.checker = std::make_unique<UnitChecker>(setup_, target.unit, [this, &running] { reported(running); });
-    Texts texts;
-    for (const std::string& file : llvm::concat<const std::string>(llvm::ArrayRef(target.unit.unit), target.headers)) {
-      if (auto text = readFile(file)) texts[file] = std::make_shared<const std::string>(std::move(*text));
-    }
-    running.checker->update(texts);
+ private:
+  struct Checked {
+    const wire::Record* record = nullptr;
+    std::vector<std::vector<Fix>> fixes;
+  };
+
+  void check(const UnitOrder& order, bool wantsFixes) {
+    Checked& checked = checked_[order.unit.unit] = {records_.find(order)};
+    if (checked.record != nullptr && (!wantsFixes || checked.record->findings.empty())) return;
+    progress_.expect();
+    queue_.add({.order = order, .wantsFixes = wantsFixes, .then = [this, order, &checked](UnitResult result) {
+                  checked = {&records_.keep(order, result, !isOvertaken(result, start_)), std::move(result.fixes)};
+                  progress_.finishOne();
+                }});
   }
 
-  void reported(Running& running) {
-    const auto continueLater = [this] { boost::asio::post(loop_, [this] { fill(); }); };
-    continueLater();
-    if (!running.checker->isComplete() || std::exchange(running.isCollected, true)) return;
-    const Target& target = *running.target;
-    for (Finding& finding : running.checker->findings()) {
-      const bool concernsAll = finding.rule == notCheckedId || finding.rule == "missing-include";
-      if (!target.isAskedFor && !concernsAll && !llvm::is_contained(target.headers, finding.range.file)) continue;
-      const std::size_t index = found_.size();
-      found_.push_back({std::move(finding), &target});
-      if (!wantsFixes_ || found_.back().finding.severity == Severity::Information) continue;
-      ++running.missingFixes;
-      running.checker->fixes(found_.back().finding, [this, &running, index, continueLater](std::vector<Fix> fixes) {
-        found_[index].fixes = std::move(fixes);
-        --running.missingFixes;
-        continueLater();
+  void finishChecks() {
+    loop_.restart();
+    loop_.run();
+  }
+
+  /// Returns the orders for the targets that have faults.
+  std::vector<UnitOrder> link() {
+    Linker linker(project_, scans_, [&](const BuildSettings& unit) -> const Linkage* {
+      if (!checked_.contains(unit.unit)) check({unit}, /*wantsFixes=*/false);
+      const wire::Record* record = checked_.at(unit.unit).record;
+      return record != nullptr ? &record->linkage : nullptr;
+    });
+    std::vector<UnitOrder> faulty;
+    for (auto open = llvm::to_vector(llvm::make_pointer_range(targets_)); !open.empty(); finishChecks()) {
+      llvm::erase_if(open, [&](const Target* target) {
+        LinkOutcome outcome = linker.link(target->unit, checked_.at(target->unit.unit).record->linkage);
+        if (outcome.missing.empty() && !outcome.faults.empty())
+          faulty.push_back({target->unit, target->headers, std::move(outcome.faults)});
+        return outcome.missing.empty();
       });
     }
+    return faulty;
   }
 
-  static void showProgress(const std::string& line) {
-    if (llvm::sys::Process::StandardErrIsDisplayed()) llvm::errs() << '\r' << llvm::left_justify(line, 40) << '\r';
+  BatchResult merged() {
+    std::vector<std::pair<const Finding*, std::vector<Fix>>> found;
+    for (const Target& target : targets_) {
+      Checked& checked = checked_.at(target.unit.unit);
+      checked.fixes.resize(checked.record->findings.size());
+      for (auto [finding, fixes] : llvm::zip(checked.record->findings, checked.fixes)) {
+        const bool concernsAll = finding.rule == notCheckedId || finding.rule == "missing-include";
+        if (target.isAskedFor || concernsAll || llvm::is_contained(target.headers, finding.range.file))
+          found.emplace_back(&finding, std::move(fixes));
+      }
+    }
+    // A header's finding comes from each unit that includes it. The gravest stays.
+    std::ranges::stable_sort(found, {}, [](const auto& each) {
+      return std::tie(each.first->range, each.first->rule, each.first->severity);
+    });
+    BatchResult result;
+    for (auto& [finding, fixes] : found) {
+      const Finding* last = result.findings.empty() ? nullptr : &result.findings.back();
+      if (last != nullptr && last->range == finding->range && last->rule == finding->rule) continue;
+      result.findings.push_back(*finding);
+      result.fixes.push_back(std::move(fixes));
+    }
+    return result;
   }
 
+  Project& project_;
   const std::vector<Target>& targets_;
-  unsigned jobs_;
   bool wantsFixes_;
+  std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
   boost::asio::io_context loop_;
   CheckerSetup setup_;
-  std::list<Running> running_;
-  std::size_t started_ = 0;
-  std::size_t finished_ = 0;
-  std::vector<Found> found_;
-  BatchResult result_;
+  UnitQueue queue_;
+  SourceScans scans_;
+  Records records_;
+  std::map<std::string, Checked> checked_;
+  ProgressBar progress_;
 };
 
 }  // namespace
 
-BatchResult checkAll(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders,
-                     unsigned jobs, bool wantsFixes) {
-  return Batch(targets, workspaceFolders, jobs, wantsFixes).run();
+BatchResult checkAll(Project& project, const std::vector<Target>& targets, unsigned jobs, bool wantsFixes) {
+  return Batch(project, targets, jobs, wantsFixes).run();
 }
 
 }  // namespace cudals

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/build/settings.h"
+#include "analysis/build/project.h"
 #include "analysis/report.h"
 
 namespace cudals {
@@ -23,8 +23,7 @@ struct BatchResult {
   std::vector<std::vector<Fix>> fixes;
 };
 
-/// Checks the units in worker processes, about `jobs` at a time.
-BatchResult checkAll(const std::vector<Target>& targets, const std::vector<std::string>& workspaceFolders,
-                     unsigned jobs, bool wantsFixes);
+/// Checks and links the units, as far as the cache does not have their results, in about `jobs` processes at a time.
+BatchResult checkAll(Project& project, const std::vector<Target>& targets, unsigned jobs, bool wantsFixes);
 
 }  // namespace cudals

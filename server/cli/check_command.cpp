@@ -41,7 +41,7 @@ class Check {
     for (unsigned round = 0;; ++round) {
       const auto start = std::chrono::system_clock::now();
       const bool fixes = options_.fix && round < mostFixRounds;
-      result = checkAll(targets_, project_.folders(), options_.jobs, fixes);
+      result = checkAll(project_, targets_, options_.jobs, fixes);
       if (!fixes || !write(combineSafeFixes(result.fixes), start)) break;
     }
     std::erase_if(result.findings, [&](const Finding& finding) {
@@ -112,11 +112,9 @@ class Check {
       const std::string& file = edit.range.file;
       if (texts.contains(file)) continue;
       std::optional<std::string> text = readFile(file);
-      fs::file_status status;
-      if (!text || fs::status(file, status) || !fs::can_write(file))
+      if (!text || !fs::can_write(file))
         return fail(compose("{0} cannot be written, so nothing more is fixed", displayed(file)));
-      const auto modified = status.getLastModificationTime();
-      if (modified > checkedAt && modified <= std::chrono::system_clock::now())
+      if (isWrittenSince(file, checkedAt))
         return fail(compose("{0} changed during the check, so nothing more is fixed", displayed(file)));
       texts[file] = applyEdits(file, std::move(*text), edits);
     }

@@ -7,11 +7,11 @@
 
 #include "analysis/build/project.h"
 #include "analysis/build/toolkit.h"
+#include "analysis/cache.h"
 #include "analysis/files.h"
 #include "analysis/rules/rule.h"
 #include "analysis/text.h"
 #include "server/cli/output.h"
-#include "server/workers/unit_checker.h"
 
 namespace cudals {
 namespace {
@@ -24,6 +24,7 @@ std::string commandLine(llvm::ArrayRef<std::string> words) {
 }
 
 std::string passesOf(const BuildSettings& settings) {
+  if (!settings.isCuda) return "one as plain C++, for CUDA that does not belong there and for link faults";
   const Texts none;
   IncludeGraph graph(none);
   ArchitectureTests tests;
@@ -63,6 +64,7 @@ ExitCode runDoctor(const std::string& path, llvm::raw_ostream& out) {
     if (settings->unit != file) row("checked in", displayed(settings->unit));
     row("command", commandLine(command.words));
     row("  from", command.origin.empty() ? "nvcc's defaults, as no build description was found" : command.origin);
+    if (!command.target.empty()) row("linked into", displayed(command.target));
     row("flags in effect", commandLine(settings->languageFlags) + " -std=" + settings->standard);
     row("passes", passesOf(*settings));
     row("toolkit", toolkit.found()

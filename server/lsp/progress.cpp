@@ -1,30 +1,35 @@
 #include "server/lsp/progress.h"
 
-#include <llvm/Support/Path.h>
-
 namespace cudals {
 
-void Progress::tick(const std::string& busyWith) {
-  if (busyWith.empty()) {
+void Progress::send(protocol::Json value) {
+  connection_.notify("$/progress", {{"token", token_}, {"value", std::move(value)}});
+}
+
+void Progress::tick(const std::string& message, std::optional<std::size_t> percentage) {
+  protocol::Json value = {{"kind", "report"}, {"message", message}};
+  if (percentage) value["percentage"] = *percentage;
+  const bool isNews = std::exchange(message_, message) != message;
+  if (message.empty()) {
     finish();
   } else if (state_ == State::Idle) {
     state_ = State::Busy;
   } else if (state_ == State::Busy) {
     state_ = State::Requested;
-    const std::int64_t token = ++token_;
-    const std::string name = llvm::sys::path::filename(busyWith).str();
-    connection_.request("window/workDoneProgress/create", {{"token", token}}, [this, token, name] {
+    token_ = title_ + std::to_string(++uses_);
+    value.update({{"kind", "begin"}, {"title", title_}});
+    connection_.request("window/workDoneProgress/create", {{"token", token_}}, [this, token = token_, value] {
       if (token != token_ || state_ != State::Requested) return;
       state_ = State::Shown;
-      connection_.notify("$/progress",
-                         {{"token", token}, {"value", {{"kind", "begin"}, {"title", "Checking"}, {"message", name}}}});
+      send(value);
     });
+  } else if (state_ == State::Shown && isNews) {
+    send(std::move(value));
   }
 }
 
 void Progress::finish() {
-  if (std::exchange(state_, State::Idle) == State::Shown)
-    connection_.notify("$/progress", {{"token", token_}, {"value", {{"kind", "end"}}}});
+  if (std::exchange(state_, State::Idle) == State::Shown) send({{"kind", "end"}});
 }
 
 }  // namespace cudals

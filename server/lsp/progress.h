@@ -1,27 +1,33 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "protocol/json_rpc.h"
 
 namespace cudals {
 
-/// Shows the client that checking takes a while. Quick work passes without a word.
+/// Shows the client that some work takes a while. Quick work passes without a word.
 class Progress {
  public:
-  explicit Progress(protocol::Connection& connection) : connection_(connection) {}
+  Progress(protocol::Connection& connection, std::string title) : connection_(connection), title_(std::move(title)) {}
 
-  /// To be called at a steady pace, with the file that is being checked, if any.
-  void tick(const std::string& busyWith);
+  /// To be called at a steady pace, with what is being worked on, if anything.
+  void tick(const std::string& message, std::optional<std::size_t> percentage = std::nullopt);
   void finish();
 
  private:
   enum class State : std::uint8_t { Idle, Busy, Requested, Shown };
 
+  void send(protocol::Json value);
+
   protocol::Connection& connection_;
+  std::string title_;
   State state_ = State::Idle;
-  std::int64_t token_ = 0;
+  std::string token_;
+  std::string message_;
+  unsigned uses_ = 0;
 };
 
 }  // namespace cudals

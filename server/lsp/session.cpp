@@ -5,9 +5,11 @@
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <llvm/Support/Path.h>
 
 #include "analysis/build/toolkit.h"
 #include "analysis/files.h"
+#include "analysis/text.h"
 #include "protocol/standard_streams.h"
 #include "protocol/uri.h"
 #include "server/lsp/code_actions.h"
@@ -41,7 +43,8 @@ class Session {
       : loop_(loop),
         connection_(protocol::writeFrame,
                     {std::bind_front(&Session::onRequest, this), std::bind_front(&Session::onNotification, this)}),
-        progress_(connection_),
+        progress_(connection_, "Checking"),
+        indexProgress_(connection_, "Indexing"),
         ticker_(loop) {}
 
   void receive(const protocol::Frame& frame) { connection_.receive(frame); }
@@ -232,11 +235,22 @@ class Session {
     return busy != documents_.end() ? busy->first : "";
   }
 
+  void showProgress() {
+    progress_.tick(llvm::sys::path::filename(busyFile()).str());
+    if (const auto indexed = workspace_->index().progress()) {
+      indexProgress_.tick(compose("{0}/{1} units", indexed->first, indexed->second),
+                          100 * indexed->first / indexed->second);
+    } else {
+      indexProgress_.finish();
+    }
+  }
+
   void tick(unsigned count) {
     ticker_.expires_after(tickInterval);
     ticker_.async_wait([this, count](boost::system::error_code) {
       if (isShutDown_) return;
-      if (translator_->client().progress) progress_.tick(busyFile());
+      if (translator_->client().progress) showProgress();
+      workspace_->useSpareTime();
       // Not every client can watch files.
       if (count % ticksBetweenDiskChecks == 0) {
         workspace_->noticeChangesOnDisk();
@@ -249,6 +263,7 @@ class Session {
   boost::asio::io_context& loop_;
   protocol::Connection connection_;
   Progress progress_;
+  Progress indexProgress_;
   boost::asio::steady_timer ticker_;
   Documents documents_;
   std::unique_ptr<Workspace> workspace_;

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/Path.h>
 
+#include "analysis/cache.h"
 #include "analysis/files.h"
 #include "analysis/rules/rule.h"
 
@@ -32,10 +33,12 @@ Workspace::Workspace(boost::asio::io_context& loop, std::vector<std::string> fol
              [this](const Job& job, std::vector<std::string> prefixes) {
                precompiler_.request(job, std::move(prefixes));
              }},
-      onReport_(std::move(onReport)) {}
+      onReport_(std::move(onReport)),
+      index_(setup_, project_.options(), [this] { link(); }) {}
 
 void Workspace::open(const std::string& file, std::string text) {
   const bool changed = project_.forgetIfChanged();
+  if (changed) index_.forgetBuildDescriptions();
   change(file, std::make_shared<const std::string>(std::move(text)));
   // An open header may find a better unit in the new file.
   assignUnits([&](const std::string& each) {
@@ -45,6 +48,7 @@ void Workspace::open(const std::string& file, std::string text) {
 
 void Workspace::change(const std::string& file, std::shared_ptr<const std::string> text) {
   texts_[file] = std::move(text);
+  lastChange_ = std::chrono::steady_clock::now();
   updateReadersOf(file);
 }
 
@@ -53,6 +57,7 @@ void Workspace::close(const std::string& file) {
   contexts_.erase(file);
   assignUnits([](const std::string&) { return false; });
   updateReadersOf(file);
+  linkAfresh();
 }
 
 void Workspace::assignUnits(llvm::function_ref<bool(const std::string&)> isAffected) {
@@ -68,19 +73,68 @@ void Workspace::assignUnits(llvm::function_ref<bool(const std::string&)> isAffec
   for (const auto& [file, settings] : contexts_) {
     Unit& unit = units_[settings.unit];
     if (unit.checker != nullptr) continue;
-    unit.checker = std::make_unique<UnitChecker>(setup_, settings, [this, &unit] {
-      onReport_();
-      if (!unit.checker->isComplete()) return;
-      // A path may have changed since the workers read it. With no stamp, the next look at the disk asks them.
-      for (const std::string& input : watchedFor(*unit.checker)) {
-        if (!texts_.contains(input)) unit.stamps.try_emplace(input);
-      }
-    });
+    unit.checker = std::make_unique<UnitChecker>(setup_, settings, Urgency::Live, [this, &unit] { reported(unit); });
     update(unit);
   }
 }
 
-void Workspace::update(Unit& unit) { unit.checker->update(texts_); }
+void Workspace::update(Unit& unit) { unit.checker->update(texts_, unit.linkFaults); }
+
+void Workspace::reported(Unit& unit) {
+  const bool isComplete = unit.checker->isComplete();
+  const bool isLinkageNew = isComplete && unit.checker->takeLinkageChange();
+  linkChanges_ += isLinkageNew ? 1 : 0;
+  onReport_();
+  if (!isComplete) return;
+  // The faults of other units may point into this one's text.
+  if (isLinkageNew || llvm::any_of(units_, [](const auto& each) { return !each.second.linkFaults.empty(); })) link();
+  // A path may have changed since the workers read it. With no stamp, the next look at the disk asks them.
+  for (const std::string& input : watchedFor(*unit.checker)) {
+    if (!texts_.contains(input)) unit.stamps.try_emplace(input);
+  }
+}
+
+void Workspace::linkAfresh() {
+  ++linkChanges_;
+  link();
+}
+
+void Workspace::link() {
+  linksAgain_ = std::exchange(isLinking_, true);
+  if (linksAgain_) return;
+  Index::OpenUnits open;
+  for (auto& [name, unit] : units_) {
+    if (unit.checker->isComplete()) unit.linkage = std::make_shared<const Linkage>(unit.checker->linkage());
+    open[name] = {unit.checker->settings(), unit.linkage};
+  }
+  index_.link(texts_, std::move(open), [this, changes = linkChanges_](Index::Faults faults) {
+    isLinking_ = false;
+    for (auto& [name, unit] : units_) {
+      const auto found = faults.find(name);
+      if (found == faults.end() || changes != linkChanges_) continue;
+      unit.linkedAt = changes;
+      if (std::exchange(unit.linkFaults, found->second) != found->second) update(unit);
+    }
+    if (linksAgain_) link();
+    onReport_();
+  });
+}
+
+bool Workspace::isLinked(const Unit& unit) const {
+  if (unit.linkedAt != linkChanges_ || unit.linkage == nullptr) return false;
+  // An edit to another unit may be about to add or remove a definition.
+  return (unit.linkage->needs.empty() && unit.linkFaults.empty()) ||
+         llvm::all_of(units_, [](const auto& each) { return each.second.checker->isComplete(); });
+}
+
+bool Workspace::isUserResting() const {
+  return std::chrono::steady_clock::now() - lastChange_ > std::chrono::seconds(2) &&
+         llvm::all_of(units_, [](const auto& each) { return each.second.checker->isComplete(); });
+}
+
+void Workspace::useSpareTime() {
+  if (!units_.empty() && isUserResting()) index_.growInBackground();
+}
 
 void Workspace::updateReadersOf(const std::string& file) {
   for (auto& [name, unit] : units_) {
@@ -91,6 +145,9 @@ void Workspace::updateReadersOf(const std::string& file) {
 
 void Workspace::noticeChangesOnDisk() {
   const bool isRedescribed = project_.forgetIfChanged();
+  if (isRedescribed) index_.forgetBuildDescriptions();
+  // Units that are not open may have changed.
+  if (!units_.empty() && (isRedescribed || isUserResting())) link();
   // With its includes, a unit may gain or lose an open header.
   bool includesDiffer = false;
   for (auto& [name, unit] : units_) {
@@ -116,6 +173,7 @@ void Workspace::noticeChangesOnDisk() {
 
 void Workspace::noticeNewFiles() {
   project_.forgetFileLists();
+  linkAfresh();
   noticeChangesOnDisk();
   for (auto& [name, unit] : units_) {
     if (lacksHeader(*unit.checker)) update(unit);
@@ -146,7 +204,8 @@ bool Workspace::isComplete(const std::string& file) const {
   const bool isIncluded = own == nullptr || own->settings().unit != file;
   return llvm::all_of(llvm::make_second_range(units_), [&](const Unit& unit) {
     const UnitChecker& checker = *unit.checker;
-    return checker.isComplete() || (&checker != own && !checker.reads(file) && (checker.knowsInputs() || !isIncluded));
+    return (checker.isComplete() && isLinked(unit)) ||
+           (&checker != own && !checker.reads(file) && (checker.knowsInputs() || !isIncluded));
   });
 }
 

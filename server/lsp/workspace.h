@@ -9,6 +9,7 @@
 #include <boost/asio/io_context.hpp>
 
 #include "analysis/build/project.h"
+#include "server/index/index.h"
 #include "server/workers/precompiler.h"
 #include "server/workers/unit_checker.h"
 
@@ -37,6 +38,10 @@ class Workspace {
   /// The same, and also for a unit with a header that was missing.
   void noticeNewFiles();
 
+  /// To be called at a steady pace. While the user rests, the index grows.
+  void useSpareTime();
+  [[nodiscard]] const Index& index() const { return index_; }
+
   [[nodiscard]] const Texts& texts() const { return texts_; }
   [[nodiscard]] std::vector<std::string> takeProblems() { return project_.descriptions().takeProblems(); }
   [[nodiscard]] std::vector<Finding> projectFileMistakes() { return project_.descriptions().mistakes(); }
@@ -57,11 +62,22 @@ class Workspace {
     std::map<std::string, std::string> stamps;
     /// As they were at the last look at the disk.
     std::vector<std::string> inputs;
+    /// Null before the first complete result.
+    std::shared_ptr<const Linkage> linkage;
+    std::vector<LinkFault> linkFaults;
+    /// The value of `linkChanges_` for which those hold.
+    std::uint64_t linkedAt = 0;
   };
 
   void assignUnits(llvm::function_ref<bool(const std::string&)> isAffected);
   void updateReadersOf(const std::string& file);
   void update(Unit& unit);
+  void reported(Unit& unit);
+  /// Until then, no result counts as complete.
+  void linkAfresh();
+  void link();
+  [[nodiscard]] bool isLinked(const Unit& unit) const;
+  [[nodiscard]] bool isUserResting() const;
 
   Project project_;
   Precompiler precompiler_;
@@ -70,6 +86,11 @@ class Workspace {
   Texts texts_;
   std::map<std::string, BuildSettings> contexts_;  // by open file
   std::map<std::string, Unit> units_;
+  Index index_;
+  std::uint64_t linkChanges_ = 1;
+  bool isLinking_ = false;
+  bool linksAgain_ = false;
+  std::chrono::steady_clock::time_point lastChange_;
 };
 
 }  // namespace cudals

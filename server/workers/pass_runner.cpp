@@ -33,6 +33,13 @@ void follow(const wire::Splice& splice, std::vector<Finding>& findings) {
   findings = std::move(kept);
 }
 
+void follow(const wire::Splice& splice, Linkage& linkage) {
+  for (Definition& definition : linkage.definitions) {
+    follow(splice, definition.place);
+    if (definition.end && !follow(splice, *definition.end)) definition.end.reset();
+  }
+}
+
 }  // namespace
 
 PassRunner::PassRunner(boost::asio::io_context& loop, Job job, std::function<void()> onReport)
@@ -41,7 +48,8 @@ PassRunner::PassRunner(boost::asio::io_context& loop, Job job, std::function<voi
 // NOLINTNEXTLINE(bugprone-exception-escape): only when memory has run out
 PassRunner::~PassRunner() { dropQuestions(); }
 
-void PassRunner::update(const Texts& texts) {
+void PassRunner::update(const Texts& texts, const std::vector<LinkFault>& linkFaults) {
+  linkFaults_ = linkFaults;
   texts_ = texts;
   hasReported_ = hasRetried_ = false;
   std::erase_if(report_.findings, [](const Finding& finding) { return finding.rule == notCheckedId; });
@@ -70,9 +78,13 @@ void PassRunner::sendTexts() {
     if (known == workersTexts_.end()) {
       update.splices.push_back({.file = file, .inserted = *text});
     } else if (known->second != text) {
-      follow(update.splices.emplace_back(wire::spliceBetween(file, *known->second, *text)), report_.findings);
+      const wire::Splice& splice = update.splices.emplace_back(wire::spliceBetween(file, *known->second, *text));
+      follow(splice, report_.findings);
+      if (report_.linkage) follow(splice, *report_.linkage);
+      recentSplices_.emplace_back(revision_, splice);
     }
   }
+  if (isNew || workersLinkFaults_ != linkFaults_) update.linkFaults = workersLinkFaults_ = linkFaults_;
   workersTexts_ = texts_;
   worker_->send(update);
 
@@ -88,6 +100,13 @@ void PassRunner::receive(wire::Reported reported) {
   // These come once for each full parse, whichever text that was of.
   if (report.inputs) report_.inputs = std::move(report.inputs);
   if (!report.wantedPrefixes.empty()) report_.wantedPrefixes = std::move(report.wantedPrefixes);
+  if (!report.libraryInputs.empty()) report_.libraryInputs = std::move(report.libraryInputs);
+  std::erase_if(recentSplices_, [&](const auto& recent) { return recent.first <= reported.revision; });
+  if (report.linkage) {
+    for (const auto& [revision, splice] : recentSplices_) follow(splice, *report.linkage);
+    report_.linkage = std::move(report.linkage);
+    isLinkageNew_ = true;
+  }
   if (reported.revision != revision_) return;
   if (!report.complete) {
     std::set<Range> fresh;
@@ -116,7 +135,7 @@ void PassRunner::recover(const std::string& cause, bool mayRetry) {
     return;
   }
   Finding failure{notCheckedId.str(), Severity::Warning, {job_.settings.unit}, "this file is not checked: " + cause};
-  receive({revision_, {.findings = {std::move(failure)}, .complete = true}});
+  receive({revision_, {.findings = {std::move(failure)}, .complete = true, .linkage = Linkage{.isPartial = true}}});
 }
 
 void PassRunner::dropQuestions() {

@@ -24,7 +24,7 @@ class PassRunner {
   PassRunner(const PassRunner&) = delete;
   PassRunner& operator=(const PassRunner&) = delete;
 
-  void update(const Texts& texts);
+  void update(const Texts& texts, const std::vector<LinkFault>& linkFaults);
   /// `then` gets an empty answer if the worker dies.
   void ask(wire::HoverQuery query, std::function<void(wire::Answer)> then);
   void ask(wire::FixQuery query, std::function<void(wire::Answer)> then);
@@ -34,6 +34,8 @@ class PassRunner {
   [[nodiscard]] bool isComplete() const { return hasReported_ && report_.complete; }
   /// Until the report on the current text is complete, it also holds the earlier findings whose text is unchanged.
   [[nodiscard]] const Report& report() const { return report_; }
+  /// Whether the report's linkage has changed, in more than its places, since the last call.
+  bool takeLinkageChange() { return std::exchange(isLinkageNew_, false); }
   std::vector<std::string> takeWantedPrefixes() { return std::exchange(report_.wantedPrefixes, {}); }
 
  private:
@@ -50,6 +52,11 @@ class PassRunner {
   boost::asio::steady_timer watchdog_;
   Texts texts_;
   Texts workersTexts_;
+  std::vector<LinkFault> linkFaults_;
+  std::vector<LinkFault> workersLinkFaults_;
+  /// With their revisions, those that the worker has not reported on.
+  std::vector<std::pair<std::uint64_t, wire::Splice>> recentSplices_;
+  bool isLinkageNew_ = false;
   std::uint64_t revision_ = 0;
   Report report_;
   bool hasReported_ = false;

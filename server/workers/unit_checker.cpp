@@ -14,19 +14,15 @@ namespace {
 constexpr std::size_t fixedPasses = 2;
 }
 
-std::string defaultCacheFolder() {
-  llvm::SmallString<128> folder;
-  return llvm::sys::path::cache_directory(folder) ? joinPath(folder, "cudals") : "";
-}
-
-UnitChecker::UnitChecker(const CheckerSetup& setup, BuildSettings settings, std::function<void()> onReport)
-    : setup_(setup), settings_(std::move(settings)), onReport_(std::move(onReport)) {
-  addPass({settings_.architectures.front()});
+UnitChecker::UnitChecker(const CheckerSetup& setup, BuildSettings settings, Urgency urgency,
+                         std::function<void()> onReport)
+    : setup_(setup), settings_(std::move(settings)), onReport_(std::move(onReport)), urgency_(urgency) {
+  if (settings_.isCuda) addPass({settings_.architectures.front()});
   addPass({});
 }
 
 void UnitChecker::addPass(Pass pass) {
-  Job job{settings_, pass, setup_.workspaceFolders, setup_.cacheFolder};
+  Job job{settings_, pass, setup_.workspaceFolders, setup_.cacheFolder, urgency_};
   // A file outside every workspace folder is a workspace of its own.
   if (llvm::none_of(job.workspaceFolders,
                     [&](const std::string& folder) { return isInside(settings_.unit, folder); })) {
@@ -36,20 +32,22 @@ void UnitChecker::addPass(Pass pass) {
   passes_.push_back(std::make_shared<PassRunner>(setup_.loop, std::move(job), [this] { passReported(); }));
 }
 
-void UnitChecker::update(const Texts& texts) {
+void UnitChecker::update(const Texts& texts, const std::vector<LinkFault>& linkFaults) {
   texts_ = texts;
-  for (const auto& pass : passes_) pass->update(texts_);
+  linkFaults_ = linkFaults;
+  for (const auto& pass : passes_) pass->update(texts_, linkFaults_);
 }
 
 void UnitChecker::passReported() {
   // Further passes come and go only when the first one reports, so none is destroyed in its own callback.
   const std::vector<Architecture> further = passes_.front()->report().furtherArchitectures;
   const auto isWanted = [&](const auto& pass) { return llvm::is_contained(further, pass->job().pass.device); };
-  passes_.erase(std::remove_if(passes_.begin() + fixedPasses, passes_.end(), std::not_fn(isWanted)), passes_.end());
+  if (settings_.isCuda)
+    passes_.erase(std::remove_if(passes_.begin() + fixedPasses, passes_.end(), std::not_fn(isWanted)), passes_.end());
   for (const Architecture target : further) {
     if (llvm::any_of(passes_, [&](const auto& pass) { return pass->job().pass.device == target; })) continue;
     addPass({target});
-    passes_.back()->update(texts_);
+    passes_.back()->update(texts_, linkFaults_);
   }
   for (const auto& pass : passes_) {
     std::vector<std::string> prefixes = pass->takeWantedPrefixes();
@@ -79,6 +77,30 @@ std::vector<std::string> UnitChecker::inputs() const {
     if (const auto& inputs = pass->report().inputs) files.insert(inputs->begin(), inputs->end());
   }
   return {files.begin(), files.end()};
+}
+
+std::vector<std::string> UnitChecker::libraryInputs() const {
+  std::set<std::string> files;
+  for (const auto& pass : passes_)
+    files.insert(pass->report().libraryInputs.begin(), pass->report().libraryInputs.end());
+  return {files.begin(), files.end()};
+}
+
+Linkage UnitChecker::linkage() const {
+  Linkage merged;
+  for (const auto& pass : passes_) {
+    const std::optional<Linkage>& linkage = pass->report().linkage;
+    if (!linkage) continue;
+    llvm::append_range(merged.definitions, linkage->definitions);
+    llvm::copy_if(linkage->needs, std::back_inserter(merged.needs),
+                  [&](const Need& need) { return !llvm::is_contained(merged.needs, need); });
+    merged.isPartial |= linkage->isPartial;
+  }
+  return merged;
+}
+
+bool UnitChecker::takeLinkageChange() {
+  return llvm::count_if(passes_, [](const auto& pass) { return pass->takeLinkageChange(); }) != 0;
 }
 
 std::vector<Finding> UnitChecker::findings() const {

@@ -19,16 +19,13 @@ struct CheckerSetup {
   std::function<void(const Job&, std::vector<std::string>)> onWantedPrefixes;
 };
 
-/// The cache's place for this user.
-std::string defaultCacheFolder();
-
 /// Runs all passes of one unit side by side, and merges what they find.
 class UnitChecker {
  public:
   /// `onReport` must not destroy the checker.
-  UnitChecker(const CheckerSetup& setup, BuildSettings settings, std::function<void()> onReport);
+  UnitChecker(const CheckerSetup& setup, BuildSettings settings, Urgency urgency, std::function<void()> onReport);
 
-  void update(const Texts& texts);
+  void update(const Texts& texts, const std::vector<LinkFault>& linkFaults);
 
   [[nodiscard]] const BuildSettings& settings() const { return settings_; }
   /// Whether the first device pass has said something about the current text.
@@ -39,6 +36,11 @@ class UnitChecker {
   [[nodiscard]] bool reads(const std::string& file) const;
   [[nodiscard]] bool knowsInputs() const;
   [[nodiscard]] std::vector<std::string> inputs() const;
+  [[nodiscard]] std::vector<std::string> libraryInputs() const;
+  /// Of all passes, as of their last complete reports.
+  [[nodiscard]] Linkage linkage() const;
+  /// Whether that has changed, in more than its places, since the last call.
+  bool takeLinkageChange();
   /// Sorted by place.
   [[nodiscard]] std::vector<Finding> findings() const;
 
@@ -52,7 +54,9 @@ class UnitChecker {
   const CheckerSetup& setup_;
   BuildSettings settings_;
   std::function<void()> onReport_;
+  Urgency urgency_;
   Texts texts_;
+  std::vector<LinkFault> linkFaults_;
   /// The oldest target, the host, and then any further targets.
   std::vector<std::shared_ptr<PassRunner>> passes_;
 };

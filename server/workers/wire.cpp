@@ -26,19 +26,26 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, compi
                                    relocatable, extendedLambda, relaxedConstexpr, deviceDebug, staticTemplateStubs,
                                    stopsAtPtx, warnings, libraryFlags, ruleLevels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pass, device)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder, urgency)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, file, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, range, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, range, message, notes, entry)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, range, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safety, edits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hover, range, declaration, paragraphs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, findings, complete, inputs, furtherArchitectures, wantedPrefixes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, key, name, word, declaration, kind, isExternC, isInstantiation)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, symbol, binding, onHost, onDevice, place, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Need, symbol, onDevice, isOutOfReach, declaredIn)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Linkage, definitions, needs, isPartial)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkFault, kind, key, onDevice, severity, message, notes, fixes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, findings, complete, inputs, libraryInputs, linkage, furtherArchitectures,
+                                   wantedPrefixes)
 
 namespace wire {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Splice, file, offset, removed, inserted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Update, revision, splices, closed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Update, revision, splices, closed, linkFaults)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, findings, linkage, inputs, libraryInputs, fingerprint)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HoverQuery, id, file, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FixQuery, id, rule, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Precompile, prefix)
@@ -76,6 +83,7 @@ Splice spliceBetween(const std::string& file, std::string_view before, std::stri
           std::string(after.substr(head, after.size() - head - tail))};
 }
 
+std::string encode(const Record& record) { return encodeVariant(std::variant<Record>(record)); }
 std::string encode(const Order& order) { return encodeVariant(order); }
 std::string encode(const Reply& reply) { return encodeVariant(reply); }
 
@@ -89,6 +97,12 @@ std::optional<Reply> decodeReply(std::string_view bytes) {
   std::optional<Reply> reply;
   decodeVariant(bytes, reply);
   return reply;
+}
+
+std::optional<Record> decodeRecord(std::string_view bytes) {
+  std::optional<std::variant<Record>> record;
+  decodeVariant(bytes, record);
+  return record ? std::optional(std::get<Record>(std::move(*record))) : std::nullopt;
 }
 
 }  // namespace wire

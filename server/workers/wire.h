@@ -29,6 +29,8 @@ struct Update {
   /// A file that the worker does not have yet starts out empty.
   std::vector<Splice> splices;
   std::vector<std::string> closed;
+  /// Absent when they stay as they are.
+  std::optional<std::vector<LinkFault>> linkFaults;
 };
 
 struct HoverQuery {
@@ -63,10 +65,23 @@ struct Answer {
 
 using Reply = std::variant<Reported, Answer>;
 
+/// A unit's result as the cache keeps it.
+struct Record {
+  std::vector<Finding> findings;
+  Linkage linkage;
+  /// Paths, with a NUL between them.
+  std::string inputs;
+  std::string libraryInputs;
+  /// Of all inputs.
+  std::uint64_t fingerprint = 0;
+};
+
+std::string encode(const Record& record);
 std::string encode(const Order& order);
 std::string encode(const Reply& reply);
 /// Nothing for bytes that `encode` did not write.
 std::optional<Order> decodeOrder(std::string_view bytes);
 std::optional<Reply> decodeReply(std::string_view bytes);
+std::optional<Record> decodeRecord(std::string_view bytes);
 
 }  // namespace cudals::wire

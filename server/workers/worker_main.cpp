@@ -46,7 +46,9 @@ class Inbox {
 /// Orders come first: text that is already out of date is never parsed, and a hover does not wait for templates.
 class Worker {
  public:
-  explicit Worker(Inbox& inbox) : inbox_(inbox), job_(std::get<Job>(inbox.take())), analyzer_(job_) {}
+  explicit Worker(Inbox& inbox) : inbox_(inbox), job_(std::get<Job>(inbox.take())), analyzer_(job_) {
+    if (job_.urgency == Urgency::Background) llvm::set_thread_priority(llvm::ThreadPriority::Background);
+  }
 
   [[noreturn]] void run() {
     for (;;) {
@@ -69,6 +71,7 @@ class Worker {
       changed.replace(splice.offset, splice.removed, splice.inserted);
       text = std::make_shared<const std::string>(std::move(changed));
     }
+    if (update.linkFaults) analyzer_.setLinkFaults(*update.linkFaults);
     revision_ = update.revision;
     isParsed_ = hasReportedEarly_ = false;
     owesReport_ = true;
@@ -96,7 +99,7 @@ class Worker {
 
   void advance() {
     parse();
-    if (!analyzer_.isComplete() && !std::exchange(hasReportedEarly_, true))
+    if (job_.urgency == Urgency::Live && !analyzer_.isComplete() && !std::exchange(hasReportedEarly_, true))
       send(wire::Reported{revision_, analyzer_.report()});
     if (!analyzer_.complete([&] { return !inbox_.isEmpty(); })) return;
     send(wire::Reported{revision_, analyzer_.report()});

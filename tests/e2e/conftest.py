@@ -1,5 +1,7 @@
 import json
 import os
+import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests" / "tools"))
+from lsp import Client
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +42,20 @@ class Project:
 def project(tmp_path):
     (root := tmp_path.resolve() / "my prøject 100%").mkdir()
     return Project(root)
+
+
+@pytest.fixture
+def run(cudals, project):
+    return lambda *words: subprocess.run(
+        [cudals, *words], cwd=project.root, text=True, errors="replace", capture_output=True, check=False
+    )
+
+
+@pytest.fixture
+def client(cudals, project, cache):
+    with Client(shlex.quote(cudals), project.root, cache, pull=True, timeout=60) as connected:
+        yield connected
+
+
+def summary(diagnostics):
+    return [(found["range"]["start"]["line"], found["code"]) for found in diagnostics]

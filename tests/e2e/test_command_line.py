@@ -8,13 +8,6 @@ from conftest import ROOT
 WRONG = "int host() { return 1; }\n__device__ int f() { return host(); }\n__global__ void k(int* p) { *p = f(); }\n"
 
 
-@pytest.fixture
-def run(cudals, project):
-    return lambda *words: subprocess.run(
-        [cudals, *words], cwd=project.root, text=True, errors="replace", capture_output=True, check=False
-    )
-
-
 def test_prints_the_finding_its_excerpt_and_its_chain(run, project):
     project.write("src/a.cu", WRONG)
     done = run("check")

@@ -5,19 +5,10 @@ import time
 from pathlib import Path
 
 import pytest
+from conftest import summary
 from lsp import Client, ServerFailure, apply_edits
 
 WRONG = "int host() { return 1; }\n__global__ void k(int* p) { *p = host(); }\n"
-
-
-@pytest.fixture
-def client(cudals, project, cache):
-    with Client(shlex.quote(cudals), project.root, cache, pull=True, timeout=60) as connected:
-        yield connected
-
-
-def summary(diagnostics):
-    return [(found["range"]["start"]["line"], found["code"]) for found in diagnostics]
 
 
 def workers(client):

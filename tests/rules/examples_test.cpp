@@ -15,6 +15,7 @@ bool nvccObjects(const NvccVerdict& verdict) {
 
 TEST_P(RuleExamples, AreWhatNvccAndCudalsSay) {
   const Rule& rule = allRules()[GetParam()];
+  if (rule.wrong.contains("//--- ")) GTEST_SKIP() << "tests/e2e/test_linking.py links the examples of several files";
   const Checked wrong(rule.wrong, rule.flags);
   const NvccVerdict onWrong = askNvcc(rule.wrong, rule.flags);
   ASSERT_THAT(wrong.findings(), testing::ElementsAre(testing::Field(&Finding::rule, rule.id.str())));

@@ -1,0 +1,254 @@
+#include "analysis/link/linker.h"
+
+#include <llvm/Support/Path.h>
+
+#include "analysis/build/file_tree.h"
+#include "analysis/link/near_miss.h"
+#include "analysis/text.h"
+
+namespace cudals {
+
+namespace paths = llvm::sys::path;
+
+namespace {
+
+bool isLibrary(llvm::StringRef file) { return llvm::is_contained({".a", ".so", ".lib"}, paths::extension(file)); }
+
+}  // namespace
+
+/// The linking of one unit.
+class Linker::Link {
+ public:
+  Link(Linker& linker, const BuildSettings& unit, const Linkage& own, Programs& programs, const LinkedProgram& program)
+      : linker_(linker),
+        scans_(linker.scans_),
+        database_(linker.project_.databaseFor(unit.unit)),
+        unit_(unit),
+        own_(own),
+        programs_(programs),
+        program_(program) {}
+
+  LinkOutcome run() {
+    for (const Definition& definition : own_.definitions) {
+      if (definition.binding == Binding::Strong) findDuplicate(definition);
+    }
+    for (const Need& need : own_.needs) {
+      if (!own_.isPartial) findDefinition(need);
+    }
+    return std::move(outcome_);
+  }
+
+ private:
+  /// The search for one definition.
+  struct Search {
+    const Need& need;
+    std::set<std::string> asked;
+    std::optional<NearMiss> nearest;
+    /// It is found, or may lie where cudals cannot see, or more units have to be parsed first.
+    bool isOver = false;
+  };
+
+  const Linkage* linkageOf(const std::string& unit) {
+    const BuildSettings& settings = linker_.settingsOf(unit);
+    const Linkage* linkage = linker_.linkageOf_(settings);
+    if (linkage == nullptr && !llvm::is_contained(outcome_.missing, settings)) outcome_.missing.push_back(settings);
+    return linkage;
+  }
+
+  void findDuplicate(const Definition& mine) {
+    const bool isInHeader = mine.place.file != unit_.unit;
+    if (!isInHeader && !unit_.described) return;
+    std::vector<std::string> peers = isInHeader ? program_.units : scans_.filesMentioning(mine.symbol.word);
+    std::erase_if(peers, [&](const std::string& peer) {
+      return peer == unit_.unit || !isCOrCpp(peer) || !program_.holds(peer) ||
+             (isInHeader ? !linker_.graph_.includedBy(linker_.settingsOf(peer)).contains(mine.place.file)
+                         : !areSurelyLinked(peer) || !scans_.mayDefine(peer, mine.symbol.word));
+    });
+    for (const std::string& peer : peers) {
+      const Linkage* theirs = linkageOf(peer);
+      if (theirs == nullptr) return;
+      const BuildSettings& other = linker_.settingsOf(peer);
+      const auto twin = llvm::find_if(theirs->definitions, [&](const Definition& each) {
+        const bool clashOnDevice = mine.onDevice && each.onDevice && unit_.relocatable && other.relocatable;
+        return each.binding == Binding::Strong && each.symbol.key == mine.symbol.key &&
+               ((mine.onHost && each.onHost) || clashOnDevice);
+      });
+      if (twin == theirs->definitions.end() || (!unit_.isCuda && !other.isCuda)) continue;
+      // Of a library, the linker may take only one of the two.
+      const bool isCertain = unit_.described && !program_.main.empty() && areSurelyLinked(peer);
+      LinkFault fault{LinkFault::Kind::Duplicate, mine.symbol.key, !mine.onHost,
+                      isCertain ? Severity::Error : Severity::Warning};
+      if (twin->place.file == mine.place.file) {
+        const auto [first, second] = std::minmax(unit_.unit, peer);
+        fault.message = compose("'{0}' is defined twice, as both {1} and {2} include this definition", mine.symbol.name,
+                                paths::filename(first), paths::filename(second));
+      } else {
+        fault.message =
+            compose("'{0}' is defined twice: {1} defines it too", mine.symbol.name, paths::filename(twin->place.file));
+        fault.notes = {{twin->place, "the other definition"}};
+      }
+      outcome_.faults.push_back(std::move(fault));
+      return;
+    }
+  }
+
+  /// Further from a sole `main` there may be tests and tools, whose `main` comes from a library.
+  [[nodiscard]] bool areSurelyLinked(const std::string& peer) const {
+    const llvm::StringRef folder = paths::parent_path(program_.main);
+    return program_.isTarget || (paths::parent_path(peer) == folder && paths::parent_path(unit_.unit) == folder);
+  }
+
+  void findDefinition(const Need& need) {
+    Search search{need, {unit_.unit}};
+    consider(search, unit_, own_);
+    std::vector<std::string> near = scans_.filesMentioning(need.symbol.word);
+    std::erase_if(near, [&](const std::string& file) {
+      return !program_.holds(file) || !scans_.mayDefine(file, need.symbol.word);
+    });
+    ask(search, std::move(near));
+    if (search.isOver || (need.isOutOfReach && search.nearest)) return;
+
+    const std::vector<std::string>& sources = programs_.allSources();
+    std::vector<std::string> far = scans_.filesMentioning(need.symbol.word);
+    std::erase_if(far, [&](const std::string& file) {
+      return !std::ranges::binary_search(sources, file) || !scans_.mayDefine(file, need.symbol.word);
+    });
+    ask(search, std::move(far));
+    if (search.isOver || need.isOutOfReach || !faultOf(search)) return;
+
+    // Before it is called a fault: a definition may also come from a header or a macro.
+    std::vector<std::string> indirect;
+    llvm::copy_if(sources, std::back_inserter(indirect), [&](const std::string& source) {
+      if (search.asked.contains(source) || belongsElsewhere(source)) return false;
+      const auto mentions = [&](const std::string& file) { return scans_.mentions(file, need.symbol.word); };
+      if (mentions(source) || !isCOrCpp(source)) return mentions(source);
+      return scans_.stampOf(source) == 0 || (program_.holds(source) && scans_.pastesTokens(source)) ||
+             llvm::any_of(linker_.graph_.includedBy(linker_.settingsOf(source)), mentions);
+    });
+    ask(search, std::move(indirect));
+    if (std::optional<LinkFault> fault = search.isOver ? std::nullopt : faultOf(search))
+      outcome_.faults.push_back(std::move(*fault));
+  }
+
+  /// One executable does not use the definitions of another.
+  bool belongsElsewhere(const std::string& source) {
+    const auto listed = database_.find(source);
+    if (program_.main.empty() || program_.holds(source) || listed == database_.end() || listed->second.isShared)
+      return false;
+    if (scans_.mainIn(source) == SourceScans::Main::Surely) return true;
+    const LinkedProgram* other = listed->second.target.empty() ? nullptr : programs_.of(source);
+    return other != nullptr && !other->main.empty();
+  }
+
+  void ask(Search& search, std::vector<std::string> sources) {
+    constexpr std::size_t mostAtOnce = 2;
+    const Need& need = search.need;
+    sortByNearness(sources, need.declaredIn);
+    std::ranges::stable_partition(
+        sources, [&](const std::string& source) { return paths::stem(source) == paths::stem(need.declaredIn); });
+    std::size_t unknown = 0;
+    for (const std::string& source : sources) {
+      if (search.isOver || unknown == mostAtOnce) break;
+      if (!search.asked.insert(source).second || belongsElsewhere(source)) continue;
+      const auto listed = database_.find(source);
+      if (!isCOrCpp(source) || (listed != database_.end() && listed->second.hasVariants)) {
+        search.isOver = true;
+      } else if (const Linkage* linkage = linkageOf(source)) {
+        consider(search, linker_.settingsOf(source), *linkage);
+      } else {
+        ++unknown;
+      }
+    }
+    search.isOver |= unknown != 0;
+  }
+
+  void consider(Search& search, const BuildSettings& definer, const Linkage& linkage) {
+    const Need& need = search.need;
+    bool isTraced = llvm::any_of(linkage.needs, [&](const Need& each) { return each.symbol.word == need.symbol.word; });
+    for (const Definition& definition : linkage.definitions) {
+      if (definition.symbol.word != need.symbol.word) continue;
+      isTraced = true;
+      const bool isMeant = definition.symbol.key == need.symbol.key ||
+                           (definition.binding == Binding::Template && definition.symbol.name == need.symbol.name);
+      if (need.isOutOfReach && isMeant) {
+        outcome_.faults.push_back({.kind = LinkFault::Kind::OutOfReach,
+                                   .key = need.symbol.key,
+                                   .onDevice = need.onDevice,
+                                   .notes = {{definition.place, "it is defined here, in another unit"}}});
+      }
+      search.isOver = need.isOutOfReach ? isMeant : serves(definition, definer, need);
+      if (search.isOver) return;
+      std::optional<NearMiss> miss =
+          unit_.isCuda || definer.isCuda ? nearMiss(definition, definer, need) : std::nullopt;
+      if (miss && (!search.nearest || miss->rank < search.nearest->rank)) search.nearest = std::move(miss);
+    }
+    // Under flags that cudals does not know, the definition may be switched on.
+    search.isOver =
+        linkage.isPartial || (!definer.described && !isTraced && scans_.mayDefine(definer.unit, need.symbol.word));
+  }
+
+  std::optional<LinkFault> faultOf(const Search& search) {
+    const Symbol& symbol = search.need.symbol;
+    if (search.nearest) return search.nearest->fault;
+    // A library leaves symbols to its users, and a host function may be a library's.
+    const bool isCudas = search.need.onDevice || symbol.kind == SymbolKind::Kernel;
+    if (program_.main.empty() || !unit_.described || !unit_.isCuda || symbol.isInstantiation ||
+        (!isCudas && (symbol.isExternC || symbol.kind == SymbolKind::Member)) || namesLibraries() ||
+        !isOwnHeader(search.need.declaredIn))
+      return std::nullopt;
+    return LinkFault{
+        .key = symbol.key,
+        .onDevice = search.need.onDevice,
+        .message = compose("'{0}' is declared, but no unit of the program defines it", symbol.declaration)};
+  }
+
+  bool namesLibraries() {
+    return llvm::any_of(linker_.project_.commandFor(unit_.unit).words,
+                        [](llvm::StringRef word) { return word.starts_with("-L") || isLibrary(word); });
+  }
+
+  /// Whether the header is one of the program's own, and not that of a library which comes without its sources.
+  [[nodiscard]] bool isOwnHeader(const std::string& header) const {
+    return llvm::any_of(program_.units,
+                        [&](const std::string& unit) {
+                          return paths::parent_path(unit) == paths::parent_path(header) ||
+                                 paths::stem(unit) == paths::stem(header);
+                        }) &&
+           llvm::none_of(pathsBelow(paths::parent_path(header).str(), 2), isLibrary);
+  }
+
+  Linker& linker_;
+  SourceScans& scans_;
+  const CompileDatabase& database_;
+  const BuildSettings& unit_;
+  const Linkage& own_;
+  Programs& programs_;
+  const LinkedProgram& program_;
+  LinkOutcome outcome_;
+};
+
+const BuildSettings& Linker::settingsOf(const std::string& unit) {
+  const auto [known, isNew] = settings_.try_emplace(unit);
+  if (isNew) known->second = project_.settingsFor(unit, graph_);
+  return known->second;
+}
+
+Programs& Linker::programsAround(const std::string& unit) {
+  const CompileDatabase& database = project_.databaseFor(unit);
+  const std::string folder = project_.workspaceFolderOf(unit);
+  std::unique_ptr<Programs>& programs = programs_[{&database, folder}];
+  if (programs == nullptr) programs = std::make_unique<Programs>(project_, database, folder, scans_);
+  return *programs;
+}
+
+LinkOutcome Linker::link(const BuildSettings& unit, const Linkage& linkage) {
+  const auto mayClash = [&](const Definition& each) {
+    return each.binding == Binding::Strong && (unit.described || each.place.file != unit.unit);
+  };
+  if (linkage.needs.empty() && llvm::none_of(linkage.definitions, mayClash)) return {};
+  Programs& programs = programsAround(unit.unit);
+  const LinkedProgram* program = programs.of(unit.unit);
+  return program != nullptr ? Link(*this, unit, linkage, programs, *program).run() : LinkOutcome();
+}
+
+}  // namespace cudals

@@ -1,0 +1,22 @@
+// Definitions that were probably meant to serve a need, and why they do not.
+#pragma once
+
+#include <optional>
+
+#include "analysis/build/settings.h"
+#include "analysis/linkage.h"
+
+namespace cudals {
+
+bool serves(const Definition& definition, const BuildSettings& definer, const Need& need);
+
+struct NearMiss {
+  /// The likelier explanation has the lower rank.
+  unsigned rank = 0;
+  LinkFault fault;
+};
+
+/// For a definition that does not serve the need.
+std::optional<NearMiss> nearMiss(const Definition& definition, const BuildSettings& definer, const Need& need);
+
+}  // namespace cudals

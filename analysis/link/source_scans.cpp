@@ -1,0 +1,125 @@
+#include "analysis/link/source_scans.h"
+
+#include <llvm/Support/xxhash.h>
+
+#include "analysis/files.h"
+#include "analysis/text.h"
+
+namespace cudals {
+namespace {
+
+using llvm::StringRef;
+
+std::uint32_t hashOf(StringRef word) { return static_cast<std::uint32_t>(llvm::xxh3_64bits(word)); }
+
+std::vector<std::uint32_t> wordsIn(StringRef text) {
+  std::vector<std::uint32_t> words;
+  for (text = text.drop_until(isNameCharacter); !text.empty(); text = text.drop_until(isNameCharacter)) {
+    const StringRef word = text.take_while(isNameCharacter);
+    words.push_back(hashOf(word));
+    text = text.drop_front(word.size());
+  }
+  llvm::sort(words);
+  return {words.begin(), llvm::unique(words)};
+}
+
+/// A body is taken to start at a brace that follows a parenthesis, and to end at the latest with an unindented one.
+std::string withoutBodies(StringRef text) {
+  std::string outer;
+  int depth = 0;
+  char previous = '\n';
+  for (const char c : text) {
+    if (depth == 0) outer += c;
+    if (c == '{' && (depth > 0 || StringRef(outer).drop_back().rtrim().ends_with(")"))) ++depth;
+    if (c == '}' && depth > 0) depth = previous == '\n' ? 0 : depth - 1;
+    previous = c;
+  }
+  return outer;
+}
+
+SourceScans::Main findMain(StringRef text) {
+  using enum SourceScans::Main;
+  SourceScans::Main found = None;
+  int conditions = 0;
+  bool isInComment = false;
+  for (StringRef line : llvm::split(text, '\n')) {
+    line = line.ltrim(" \t\xEF\xBB\xBF").split("//").first;
+    const std::size_t name = findWord(line, "main");
+    if (name != StringRef::npos && !isInComment && line.substr(name + 4).ltrim().starts_with("(")) {
+      const bool isPlain = llvm::is_contained({"int", "auto", ""}, line.take_front(name).rtrim());
+      if (isPlain && conditions == 0 && !line.split(')').second.ltrim().starts_with(";")) return Surely;
+      found = Perhaps;
+    }
+    // npos + 1 is 0.
+    if (line.contains("/*") || line.contains("*/")) isInComment = line.rfind("/*") + 1 > line.rfind("*/") + 1;
+    if (line.consume_front("#"))
+      conditions +=
+          static_cast<int>(line.ltrim().starts_with("if")) - static_cast<int>(line.ltrim().starts_with("endif"));
+  }
+  return found;
+}
+
+}  // namespace
+
+void SourceScans::lookAgain(Texts unsaved) {
+  unsaved_ = std::move(unsaved);
+  ++look_;
+}
+
+SourceScans::File& SourceScans::look(StringRef file) {
+  File& known = files_[file];
+  if (std::exchange(known.lookedAt, look_) == look_) return known;
+  const auto open = unsaved_.find(file);
+  std::shared_ptr<const std::string> text = open != unsaved_.end() ? open->second : nullptr;
+  const std::string written = fileStamp(file.str());
+  const std::uint64_t stamp = written.empty() ? 0 : llvm::xxh3_64bits(written);
+  if (stamp != known.stamp || text != known.unsaved) {
+    known.digest.reset();
+    known.isScanned = false;
+  }
+  known.stamp = stamp;
+  known.unsaved = std::move(text);
+  return known;
+}
+
+std::uint64_t SourceScans::digestOf(StringRef file) {
+  File& known = look(file);
+  if (!known.digest) {
+    const std::optional<std::string> text = known.unsaved != nullptr ? *known.unsaved : readFile(file.str());
+    known.digest = text ? llvm::xxh3_64bits(*text) : 0;
+  }
+  return *known.digest;
+}
+
+SourceScans::File& SourceScans::scanned(StringRef file) {
+  File& known = look(file);
+  if (std::exchange(known.isScanned, true)) return known;
+  const std::string text = known.unsaved != nullptr ? *known.unsaved : readFile(file.str()).value_or("");
+  const std::vector<std::uint32_t> before = std::exchange(known.words, wordsIn(text));
+  const StringRef lastingName = files_.find(file)->first();
+  for (const std::uint32_t word : known.words) {
+    if (!std::ranges::binary_search(before, word)) mentions_[word].push_back(lastingName);
+  }
+  known.main = std::ranges::binary_search(known.words, hashOf("main")) ? findMain(text) : Main::None;
+  known.outerWords = wordsIn(withoutBodies(text));
+  known.pastesTokens = StringRef(text).contains("##");
+  return known;
+}
+
+bool SourceScans::mentions(StringRef file, StringRef word) {
+  return std::ranges::binary_search(scanned(file).words, hashOf(word));
+}
+
+bool SourceScans::mayDefine(StringRef file, StringRef word) {
+  return std::ranges::binary_search(scanned(file).outerWords, hashOf(word));
+}
+
+std::vector<std::string> SourceScans::filesMentioning(StringRef word) {
+  std::set<std::string> files;
+  for (const StringRef file : mentions_.lookup(hashOf(word))) {
+    if (mentions(file, word)) files.insert(file.str());
+  }
+  return {files.begin(), files.end()};
+}
+
+}  // namespace cudals

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringMap.h>
+
+#include "analysis/report.h"
+
+namespace cudals {
+
+/// What the text of source files tells without parsing them. A file is read again only when it has changed.
+class SourceScans {
+ public:
+  enum class Main : std::uint8_t { None, Perhaps, Surely };
+
+  /// From now on, each file is looked at once more.
+  void lookAgain(Texts unsaved);
+  [[nodiscard]] const Texts& unsaved() const { return unsaved_; }
+
+  /// Of its size, time and identity on disk. 0 for a missing file, as is the next.
+  std::uint64_t stampOf(llvm::StringRef file) { return look(file).stamp; }
+  std::uint64_t digestOf(llvm::StringRef file);
+  Main mainIn(llvm::StringRef file) { return scanned(file).main; }
+  /// Names may come from the preprocessor's `##`.
+  bool pastesTokens(llvm::StringRef file) { return scanned(file).pastesTokens; }
+  /// Comments count too. It may also say yes for no reason.
+  bool mentions(llvm::StringRef file, llvm::StringRef word);
+  /// Whether the word stands where a definition's name could: outside function bodies, as far as braces tell.
+  bool mayDefine(llvm::StringRef file, llvm::StringRef word);
+  /// Of the files that have been scanned.
+  std::vector<std::string> filesMentioning(llvm::StringRef word);
+  void scan(llvm::StringRef file) { scanned(file); }
+
+ private:
+  struct File {
+    unsigned lookedAt = 0;
+    std::uint64_t stamp = 0;
+    std::shared_ptr<const std::string> unsaved;
+    std::optional<std::uint64_t> digest;
+    bool isScanned = false;
+    /// Sorted hashes.
+    std::vector<std::uint32_t> words;
+    std::vector<std::uint32_t> outerWords;
+    Main main = Main::None;
+    bool pastesTokens = false;
+  };
+
+  File& look(llvm::StringRef file);
+  File& scanned(llvm::StringRef file);
+
+  Texts unsaved_;
+  unsigned look_ = 1;
+  llvm::StringMap<File> files_;
+  /// By word. It keeps the files that had the word once.
+  llvm::DenseMap<std::uint64_t, std::vector<llvm::StringRef>> mentions_;
+};
+
+}  // namespace cudals

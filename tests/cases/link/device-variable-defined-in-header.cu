@@ -1,0 +1,9 @@
+// about: with -rdc a device variable in a shared header is defined twice
+// flags: -rdc=true
+//--- step.cuh
+__device__ int step; // expect-error
+//--- other.cu
+#include "step.cuh" // allow
+//--- main.cu
+#include "step.cuh" // allow
+int main() {}
