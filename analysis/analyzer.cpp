@@ -2,11 +2,13 @@
 
 #include <llvm/Support/ConvertUTF.h>
 
+#include "analysis/build/toolkit_job.h"
 #include "analysis/explain/hover.h"
 #include "analysis/files.h"
 #include "analysis/frontend/live_unit.h"
 #include "analysis/frontend/prefix.h"
 #include "analysis/link/unit_symbols.h"
+#include "analysis/other_passes.h"
 #include "analysis/rules/verdict.h"
 
 namespace cudals {
@@ -40,7 +42,7 @@ struct Analyzer::State {
   bool reportedPrefixes = false;
   std::vector<std::string> wantedPrefixes;
   llvm::SmallVector<std::string> openAtParse;
-  std::optional<ArchitectureTests> testsInClosedFiles;
+  std::optional<OtherPasses> otherPasses;
   unsigned fullParses = 0;
 
   /// The prefix of the last parse is worth waiting for if the edit has not touched it: more such edits will follow.
@@ -53,11 +55,12 @@ struct Analyzer::State {
   }
 
   void parseAfresh() {
+    const bool delaysTemplates = unit == nullptr || !unit->doubtsDelayedTemplates();
     unit.reset();
     precompileIfStable();
     openAtParse = llvm::to_vector_of<std::string>(llvm::make_first_range(texts));
     verdict.reset();
-    testsInClosedFiles.reset();
+    otherPasses.reset();
     reportedSymbols.reset();
     reportedInputs = reportedPrefixes = false;
     ++fullParses;
@@ -68,7 +71,7 @@ struct Analyzer::State {
       failure = "the file is larger than 64 MiB";
     } else if (llvm::hasUTF16ByteOrderMark({text->second->data(), text->second->size()})) {
       failure = "the file is saved as UTF-16; save it as UTF-8";
-    } else if (auto parsed = LiveUnit::parse(job, texts)) {
+    } else if (auto parsed = LiveUnit::parse(job, texts, delaysTemplates)) {
       unit = std::move(*parsed);
     } else {
       failure = llvm::toString(parsed.takeError());
@@ -77,9 +80,9 @@ struct Analyzer::State {
 
   Scene scene() { return sceneOf(job, *unit, linkFaults); }
 
-  std::optional<Linkage> linkageIfChanged() {
+  std::optional<Linkage> linkageIfChanged(bool alsoForHost) {
     const Scene now = scene();
-    UnitSymbols symbols(now);
+    UnitSymbols symbols(now, alsoForHost);
     if (symbols == reportedSymbols) return std::nullopt;
     return reportedSymbols.emplace(std::move(symbols)).linkage(now);
   }
@@ -87,26 +90,6 @@ struct Analyzer::State {
   const std::vector<PlacedFinding>& currentVerdict() {
     if (!verdict) verdict = verdictOn(scene());
     return *verdict;
-  }
-
-  std::vector<Architecture> furtherArchitectures() {
-    const std::vector<Architecture>& architectures = job.settings.architectures;
-    if (architectures.size() < 2 || job.pass.device != architectures.front()) return {};
-    const std::vector<std::string> inputs = unit->inputs();
-    const bool scansClosedFiles = !testsInClosedFiles;
-    ArchitectureTests& closed = scansClosedFiles ? testsInClosedFiles.emplace() : *testsInClosedFiles;
-    ArchitectureTests tests;
-    for (const std::string& file : inputs) {
-      if (const auto open = texts.find(file); open != texts.end()) {
-        tests.scan(*open->second);
-      } else if (scansClosedFiles) {
-        closed.scan(readFile(file).value_or(""));
-      }
-    }
-    tests.merge(closed);
-    std::vector<Architecture> further = tests.representatives(architectures);
-    further.erase(further.begin());
-    return further;
   }
 };
 
@@ -158,13 +141,19 @@ Report Analyzer::report() {
     return report;
   }
   report.findings = findingsOf(state.currentVerdict());
-  report.furtherArchitectures = state.furtherArchitectures();
+
   if (!std::exchange(state.reportedInputs, true)) report.inputs = state.unit->inputs();
   if (!report.complete) return report;
-  report.linkage = state.linkageIfChanged();
-  if (state.job.urgency != Urgency::Live) report.libraryInputs = state.unit->libraryInputs();
-  if (!std::exchange(state.reportedPrefixes, true))
+  if (state.job.pass.device == state.job.settings.architectures.front()) {
+    if (!state.otherPasses) state.otherPasses.emplace(state.job, state.unit->inputs(), state.texts);
+    state.otherPasses->assess(state.scene(), state.texts, report);
+  }
+  report.linkage = state.linkageIfChanged(report.passesAreAlike);
+  if (state.job.urgency != Urgency::Live) {
+    report.libraryInputs = state.unit->libraryInputs();
+  } else if (!std::exchange(state.reportedPrefixes, true)) {
     report.wantedPrefixes = state.wantedPrefixes = state.unit->wantedPrefixes();
+  }
   return report;
 }
 
@@ -187,7 +176,8 @@ std::vector<Fix> Analyzer::fixes(const std::string& rule, const Range& range) {
 
 unsigned Analyzer::fullParses() const { return state_->fullParses; }
 
-void precompile(const Job& job, const std::string& prefix) {
+void precompile(const Job& unitsJob, const std::string& prefix) {
+  const Job job = prefix.empty() ? toolkitJobOf(unitsJob) : unitsJob;
   // Another unit may have asked for the same.
   if (PrefixCache(job).find(prefix)) return;
   auto unit = LiveUnit::parsePrefix(job, prefix);

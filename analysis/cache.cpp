@@ -15,13 +15,15 @@ namespace {
 
 constexpr std::uint64_t megabyte = std::uint64_t{1} << 20U;
 
-std::uint64_t limitBytes() {
-  std::uint64_t megabytes = 2048;
-  llvm::to_integer(llvm::sys::Process::GetEnv("CUDALS_CACHE_MB").value_or(""), megabytes, 10);
-  return std::max<std::uint64_t>(megabytes, 1) * megabyte;
-}
+std::uint64_t limitBytes() { return bytesFromEnvironment("CUDALS_CACHE_MB", 2048); }
 
 }  // namespace
+
+std::uint64_t bytesFromEnvironment(llvm::StringRef variable, std::uint64_t defaultMegabytes) {
+  std::uint32_t megabytes = 0;
+  const bool isSet = llvm::to_integer(llvm::sys::Process::GetEnv(variable).value_or(""), megabytes, 10);
+  return (isSet ? megabytes : defaultMegabytes) * megabyte;
+}
 
 std::string defaultCacheFolder() {
   llvm::SmallString<128> folder;

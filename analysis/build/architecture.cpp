@@ -24,6 +24,8 @@ std::string Architecture::name() const {
 }
 
 void ArchitectureTests::scan(llvm::StringRef source) {
+  if (!mayTellSides(source)) return;
+  tellsSides_ = true;
   constexpr llvm::StringLiteral macro = "__CUDA_ARCH__";
   for (std::size_t at = source.find(macro); at != llvm::StringRef::npos; at = source.find(macro, at + 1)) {
     const llvm::StringRef line = source.slice(lineStart(source, at), at);
@@ -48,9 +50,10 @@ void ArchitectureTests::scan(llvm::StringRef source) {
   }
 }
 
-void ArchitectureTests::merge(const ArchitectureTests& other) {
-  llvm::append_range(thresholds_, other.thresholds_);
-  separatesAll_ |= other.separatesAll_;
+bool ArchitectureTests::mayTellSides(llvm::StringRef source) {
+  return llvm::any_of(std::array{"CUDA_ARCH", "HAS_ARCH", "PTX_ARCH", "NV_IF_", "NV_DISPATCH_", "_IS_DEVICE",
+                                 "_IS_HOST", "DEVICE_CODE", "HOST_CODE", "_COMPILATION"},
+                      [&](llvm::StringRef name) { return source.contains(name); });
 }
 
 bool ArchitectureTests::separates(Architecture older, Architecture newer) const {

@@ -26,7 +26,9 @@ struct Architecture {
 class ArchitectureTests {
  public:
   void scan(llvm::StringRef source);
-  void merge(const ArchitectureTests& other);
+  /// Whether the code may differ between the host and the device.
+  [[nodiscard]] bool tellsSides() const { return tellsSides_; }
+  static bool mayTellSides(llvm::StringRef source);
   /// The oldest of each group of `architectures` (ascending) that see the same code.
   [[nodiscard]] std::vector<Architecture> representatives(llvm::ArrayRef<Architecture> architectures) const;
 
@@ -35,6 +37,7 @@ class ArchitectureTests {
 
   std::vector<unsigned> thresholds_;  // a value of __CUDA_ARCH__ at which some test changes its answer
   bool separatesAll_ = false;
+  bool tellsSides_ = false;
 };
 
 }  // namespace cudals

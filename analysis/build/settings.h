@@ -80,7 +80,7 @@ struct Pass {
   std::optional<Architecture> device;
 
   [[nodiscard]] bool isDevice() const { return device.has_value(); }
-  [[nodiscard]] bool isHost() const { return !device; }
+
   bool operator==(const Pass&) const = default;
 };
 

@@ -355,6 +355,9 @@ struct Program {
   /// The functions in which Clang has stumbled over something that nvcc accepts. Nothing is reported in them.
   std::vector<FunctionId> misread;
 
+  /// How many of Clang's errors in the user's code have been let pass so far. The host compiler may not.
+  unsigned leniencies = 0;
+
   [[nodiscard]] bool isMisread(FunctionId id) const {
     return std::ranges::any_of(misread, [&](FunctionId each) { return each == id || each == functions[id].pattern; });
   }

@@ -184,6 +184,14 @@ void Collector::collect(FunctionId id) {
   if (hasBody) collectBody(*definition, function, *this);
 }
 
+void Collector::describeVariablesAgain() {
+  for (; describedVariables_ != variableDeclarations_.size(); ++describedVariables_) {
+    if (program_.variables[describedVariables_].initialization == Initialization::None)
+      program_.variables[describedVariables_] =
+          describeVariable(*variableDeclarations_[describedVariables_], isDevicePass_);
+  }
+}
+
 void Collector::bodyChanged(const FunctionDecl& function) {
   if (function.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition) declare(idOf(function));
   if (const auto known = functionIds_.find(function.getCanonicalDecl()); known != functionIds_.end()) {

@@ -21,6 +21,9 @@ class Collector {
   /// To be called when a function gets another body.
   void bodyChanged(const clang::FunctionDecl& function);
 
+  /// Whether a constructor is empty may not have been known before its template's body was parsed.
+  void describeVariablesAgain();
+
   FunctionId idOf(const clang::FunctionDecl& function);
   VariableId idOf(const clang::VarDecl& variable);
   /// A function, or the variable whose initialiser the id stands for.
@@ -45,6 +48,7 @@ class Collector {
 
   bool isDevicePass_;
   unsigned gccVersion_ = 0;
+  std::size_t describedVariables_ = 0;
   Program program_;
   llvm::DenseMap<const clang::Decl*, FunctionId> functionIds_;
   llvm::DenseMap<const clang::Decl*, VariableId> variableIds_;

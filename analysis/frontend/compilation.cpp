@@ -8,7 +8,9 @@
 #include <clang/Serialization/ASTWriter.h>
 #include <llvm/Support/Path.h>
 
+#include "analysis/build/toolkit_job.h"
 #include "analysis/files.h"
+#include "analysis/frontend/annotations.h"
 #include "analysis/frontend/invocation.h"
 #include "analysis/frontend/nvcc_builtins.h"
 
@@ -24,6 +26,15 @@ class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
   void HandleInlineFunctionDefinition(FunctionDecl* /*function*/) override { log_.restoreValidity(); }
 
   void HandleTagDeclDefinition(TagDecl* tag) override { answerLambdaTraits(*tag); }
+  /// A library's plain function leads to none of the user's code. The rules look into only those that make or end an
+  /// object, and the device runtime's wrappers.
+  bool shouldSkipFunctionBody(Decl* declaration) override {
+    const FunctionDecl* function = declaration->getAsFunction();
+    return function != nullptr && !function->isTemplated() && !isInUserCode(*function) &&
+           !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && enclosingFunction(*function) == nullptr &&
+           (function->getIdentifier() == nullptr || !function->getName().starts_with("cuda"));
+  }
+
   ASTMutationListener* GetASTMutationListener() override { return this; }
 
   void FunctionDefinitionInstantiated(const FunctionDecl* function) override {
@@ -97,7 +108,8 @@ Compilation::~Compilation() {
   action_->EndSourceFile();
 }
 
-llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& job, const Texts& texts) {
+llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& job, const Texts& texts,
+                                                                    bool delaysTemplates) {
   const std::string& unit = job.settings.unit;
   for (Prefix& prefix : llvm::to_vector(llvm::reverse(prefixesOf(*texts.at(unit))))) {
     const std::optional<CachedPrefix> cached = PrefixCache(job).find(prefix.text);
@@ -121,13 +133,14 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& j
                                       .FoundNonSkip = true};
       compilation->preprocessor().setReplayablePreambleConditionalStack(entered, std::nullopt);
     }
+    if (prefix.text.empty()) compilation->preprocessor().setPredefines(macrosAfterToolkit(job.settings));
     compilation->map().setPrefix(std::move(prefix));
-    compilation->parse();
+    compilation->parse(delaysTemplates);
     return compilation;
   }
   auto compilation = std::make_unique<Compilation>(job);
   if (llvm::Error failure = compilation->start(unit, texts, "", /*isPrefix=*/false)) return failure;
-  compilation->parse();
+  compilation->parse(delaysTemplates);
   return compilation;
 }
 
@@ -136,7 +149,8 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::parsePrefix(const Job&
   auto compilation = std::make_unique<Compilation>(job);
   const Texts texts = {{file, std::make_shared<std::string>(prefix)}};
   if (llvm::Error failure = compilation->start(file, texts, "", /*isPrefix=*/true)) return failure;
-  compilation->parse();
+  // A unit would have to load all delayed bodies for the sake of one.
+  compilation->parse(/*delaysTemplates=*/false);
   return compilation;
 }
 
@@ -184,7 +198,7 @@ llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, 
   policy.AnonymousTagLocations = false;
   context().setPrintingPolicy(policy);
   log_.attach(sema());
-  parser_ = std::make_unique<Parser>(preprocessor(), sema(), /*SkipFunctionBodies=*/false);
+  parser_ = std::make_unique<Parser>(preprocessor(), sema(), /*SkipFunctionBodies=*/true);
   dialect_ = std::make_unique<Dialect>(preprocessor(), job_);
   return llvm::Error::success();
 }
@@ -196,7 +210,7 @@ std::vector<Token> Compilation::lex() {
   return tokens;
 }
 
-void Compilation::parse() {
+void Compilation::parse(bool delaysTemplates) {
   preprocessor().EnterMainSourceFile();
   // Preprocessing calls into Sema, which the parser sets up as it takes its first token: an empty declaration.
   Token start;
@@ -214,7 +228,10 @@ void Compilation::parse() {
   Sema::ModuleImportState imports = Sema::ModuleImportState::NotACXX20Module;
   while (parser_->getCurToken().isNot(tok::eof)) {
     Parser::DeclGroupPtrTy group;
+    compiler_->getLangOpts().DelayedTemplateParsing =
+        delaysTemplates && sources().isInSystemHeader(parser_->getCurToken().getLocation());
     parser_->ParseTopLevelDecl(group, imports);
+    compiler_->getLangOpts().DelayedTemplateParsing = false;
     log_.restoreValidity();
     for (Decl* declaration : group.get()) adoptDeclaration(*declaration, dialect_->spaceSpecifiers());
   }

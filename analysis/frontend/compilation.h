@@ -23,7 +23,8 @@ namespace cudals {
 class Compilation {
  public:
   /// Parses the unit, whose text must be among `texts`. Its templates are not instantiated yet.
-  static llvm::Expected<std::unique_ptr<Compilation>> parseUnit(const Job& job, const Texts& texts);
+  static llvm::Expected<std::unique_ptr<Compilation>> parseUnit(const Job& job, const Texts& texts,
+                                                                bool delaysTemplates);
   /// Parses just a prefix, for `precompiled`.
   static llvm::Expected<std::unique_ptr<Compilation>> parsePrefix(const Job& job, const std::string& prefix);
 
@@ -32,6 +33,7 @@ class Compilation {
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
 
+  [[nodiscard]] bool hasDelayedTemplates() const { return !sema().LateParsedTemplateMap.empty(); }
   [[nodiscard]] bool hasPendingInstantiations() const;
   void instantiatePending();
 
@@ -59,7 +61,7 @@ class Compilation {
   class FileTracker;
 
   llvm::Error start(const std::string& mainFile, const Texts& texts, const std::string& precompiledFile, bool isPrefix);
-  void parse();
+  void parse(bool delaysTemplates);
 
   const Job& job_;
   Texts texts_;  // Clang reads these buffers for as long as it lives

@@ -2,6 +2,7 @@
 
 #include <clang/Basic/SourceManager.h>
 
+#include "analysis/frontend/brace_repair.h"
 #include "analysis/frontend/pragmas.h"
 
 namespace cudals {
@@ -69,6 +70,7 @@ std::vector<Token> Dialect::lexToEnd() {
   Token token;
   for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) tokens.push_back(token);
   if (!isCuda_) return tokens;
+  repairBraces(tokens, preprocessor_);
   nextFunctionIsUnchecked_ = false;
   spaceSpecifiers_.clear();
   out_.reserve(tokens.size() + tokens.size() / 4);

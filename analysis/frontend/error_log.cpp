@@ -127,7 +127,10 @@ void ErrorLog::attach(Sema& sema) {
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) {
   const Spot spot = spotOf(diagnostic.getLocation());
   if (level == DiagnosticsEngine::Note) {
-    if (takesNotes_ && sema_ != nullptr && excusesError(diagnostic, *sema_, job_)) errors_.back().isMisreading = true;
+    if (takesNotes_ && sema_ != nullptr && excusesError(diagnostic, *sema_, job_)) {
+      errors_.back().isMisreading = true;
+      ++leniencies_;
+    }
     if (takesNotes_ && errors_.back().error.notes.size() < mostNotes) {
       errors_.back().error.notes.push_back({spot, messageOf(diagnostic)});
     }
@@ -146,6 +149,9 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
   const Outcome outcome =
       sema_ != nullptr ? outcomeOf(diagnostic, level, *sema_, job_, logged.error) : Outcome::Reported;
   takesNotes_ = outcome != Outcome::Accepted;
+  if (outcome != Outcome::Reported && diagnostic.getLocation().isValid() &&
+      !diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation()))
+    ++leniencies_;
   if (!takesNotes_) {
     if (diagnostic.getID() == diag::err_constexpr_local_var_non_literal_type)
       wronglyInvalid_.push_back(sema_->getCurFunctionDecl(/*AllowLambda=*/true));

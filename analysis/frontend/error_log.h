@@ -49,6 +49,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
   [[nodiscard]] std::vector<LoggedError>& errors() { return errors_; }
 
+  [[nodiscard]] unsigned leniencies() const { return leniencies_; }
   /// The redeclarations that Clang has refused for a missing or added `constexpr`.
   [[nodiscard]] llvm::ArrayRef<const clang::FunctionDecl*> refusedRedeclarations() const { return refused_; }
 
@@ -63,6 +64,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
   std::vector<LoggedError> errors_;
   std::vector<const clang::FunctionDecl*> refused_;
   std::vector<clang::FunctionDecl*> wronglyInvalid_;
+  unsigned leniencies_ = 0;
   bool preprocessing_ = true;
   bool takesNotes_ = false;
 };

@@ -57,6 +57,14 @@ class ClangUnit final : public LiveUnit {
     return change;
   }
 
+  [[nodiscard]] bool doubtsDelayedTemplates() const override {
+    return compilation_->hasDelayedTemplates() &&
+           llvm::any_of(compilation_->log().errors(), [&](const LoggedError& logged) {
+             return (logged.function != nullptr || !logged.instantiating.empty()) &&
+                    !inspector_->isInUserCode(logged.error.spot);
+           });
+  }
+
   bool isComplete() override {
     return isComplete_ || (!compilation_->hasPendingInstantiations() && liveOutdated().empty());
   }
@@ -72,7 +80,9 @@ class ClangUnit final : public LiveUnit {
       factsChanged();
     }
     if (std::exchange(isComplete_, true)) return Progress::Complete;
-    if (isEdited_ && hasDoubtfulError(/*isComplete=*/true)) return Progress::NeedsFreshParse;
+    if ((isEdited_ && hasDoubtfulError(/*isComplete=*/true)) || doubtsDelayedTemplates())
+      return Progress::NeedsFreshParse;
+    if (compilation_->hasDelayedTemplates()) collector_.describeVariablesAgain();
     for (LoggedError& logged : compilation_->log().errors()) {
       if (logged.cause != ErrorCause::DeferredInstantiation || std::exchange(logged.isConfirmed, true)) continue;
       // The call graph does not show what uses it, so it could not show when nothing does.
@@ -91,6 +101,7 @@ class ClangUnit final : public LiveUnit {
     Program& program = collector_.program();
     program.errors.clear();
     program.misread.clear();
+    program.leniencies = compilation_->log().leniencies();
     for (const LoggedError& logged : compilation_->log().errors()) {
       if (logged.isMisreading && logged.function != nullptr)
         program.misread.push_back(collector_.idOf(outermostOf(*logged.function)));
@@ -138,7 +149,7 @@ class ClangUnit final : public LiveUnit {
       limit = std::min(limit, include->begin);
     }
     std::vector<Prefix> prefixes = prefixesOf(*map.unit().text);
-    std::erase_if(prefixes, [&](const Prefix& prefix) { return prefix.end > limit; });
+    std::erase_if(prefixes, [&](const Prefix& prefix) { return prefix.end > limit || prefix.text.empty(); });
     std::vector<std::string> wanted;
     for (const Prefix& prefix : llvm::reverse(prefixes)) {
       if (map.prefix() && map.prefix()->text == prefix.text) return wanted;
@@ -147,8 +158,7 @@ class ClangUnit final : public LiveUnit {
       // A shorter prefix serves only while a longer one has faults.
       if (!cached || !cached->precompiledFile.empty()) break;
     }
-    // The toolkit alone serves every unit with these flags.
-    if (!map.prefix() && !llvm::is_contained(wanted, "") && !PrefixCache(job).find("")) wanted.emplace_back();
+
     return wanted;
   }
 
@@ -156,7 +166,7 @@ class ClangUnit final : public LiveUnit {
     std::vector<PrefixInput> inputs;
     for (const auto& [path, file] : compilation_->map().files()) {
       if (file.readings != 0 && !file.stamp.empty() && &file != &compilation_->map().unit())
-        inputs.push_back({path, file.stamp, file.isUsers});
+        inputs.push_back({path, file.isUsers ? digestOf(compilation_->map().textOf(file)) : file.stamp, file.isUsers});
     }
     // Clang's errors are not stored, so none may be there that a unit could have to show.
     const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
@@ -272,8 +282,8 @@ llvm::Expected<std::unique_ptr<LiveUnit>> wrap(llvm::Expected<std::unique_ptr<Co
 
 }  // namespace
 
-llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parse(const Job& job, const Texts& texts) {
-  return wrap(Compilation::parseUnit(job, texts));
+llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parse(const Job& job, const Texts& texts, bool delaysTemplates) {
+  return wrap(Compilation::parseUnit(job, texts, delaysTemplates));
 }
 
 llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parsePrefix(const Job& job, const std::string& prefix) {

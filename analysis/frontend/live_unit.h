@@ -22,8 +22,9 @@ class LiveUnit {
   enum class Change : std::uint8_t { None, Applied, NeedsFreshParse };
   enum class Progress : std::uint8_t { Complete, Interrupted, NeedsFreshParse };
 
-  /// `job` must outlive the unit, and `texts` must hold the unit's own text.
-  static llvm::Expected<std::unique_ptr<LiveUnit>> parse(const Job& job, const Texts& texts);
+  /// `job` must outlive the unit, and `texts` must hold the unit's own text. With `delaysTemplates`, the body of a
+  /// library's template is parsed only when it is instantiated.
+  static llvm::Expected<std::unique_ptr<LiveUnit>> parse(const Job& job, const Texts& texts, bool delaysTemplates);
   static llvm::Expected<std::unique_ptr<LiveUnit>> parsePrefix(const Job& job, const std::string& prefix);
 
   virtual ~LiveUnit() = default;
@@ -31,6 +32,8 @@ class LiveUnit {
   /// Catches up with the texts and with the files on disk. After NeedsFreshParse the unit is of no further use.
   virtual Change update(const Texts& texts) = 0;
 
+  /// Whether there is an error in a library, which the delay may have caused, as it makes later names visible.
+  [[nodiscard]] virtual bool doubtsDelayedTemplates() const = 0;
   /// Until then, the facts lack what lies inside templates.
   [[nodiscard]] virtual bool isComplete() = 0;
   virtual Progress complete(llvm::function_ref<bool()> interrupt) = 0;

@@ -1,9 +1,12 @@
 #include "analysis/frontend/prefix.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
 
+#include "analysis/build/toolkit_job.h"
 #include "analysis/cache.h"
 #include "analysis/files.h"
 #include "analysis/frontend/invocation.h"
@@ -50,10 +53,11 @@ std::vector<Prefix> prefixesOf(const std::string& unitText) {
   return prefixes;
 }
 
+std::string digestOf(StringRef text) { return std::to_string(llvm::xxh3_64bits(text)); }
+
 std::string PrefixCache::entryPath(StringRef prefix) const {
   const BuildSettings& settings = job_.settings;
-
-  std::vector<std::string> parts = clangArguments(job_);
+  std::vector<std::string> parts = clangArguments(prefix.empty() ? toolkitJobOf(job_) : job_);
   llvm::append_range(parts, settings.preIncludes);
   parts.insert(parts.end(), {prefix.str(), settings.compiler, settings.hostCompiler});
   if (!prefix.empty() || !settings.preIncludes.empty()) {
@@ -83,14 +87,18 @@ std::optional<CachedPrefix> PrefixCache::find(StringRef prefix) const {
   if (fields.size() % 3 != 1 || fields.back() != "end") return std::nullopt;
   CachedPrefix cached;
   for (std::size_t i = 0; i + 1 < fields.size(); i += 3) {
-    PrefixInput input{fields[i + 2].str(), fields[i + 1].str(), fields[i] == "user"};
-    if (fileStamp(input.path) != input.stamp) return std::nullopt;
+    PrefixInput input{fields[i + 2].str(), fileStamp(fields[i + 2].str()), fields[i] == "user"};
+    if (input.stamp.empty() ||
+        fields[i + 1] != (input.isUsers ? digestOf(readFile(input.path).value_or("")) : input.stamp))
+      return std::nullopt;
     if (fields[i] == "precompiled") {
       cached.precompiledFile = input.path;
     } else {
       cached.inputs.push_back(std::move(input));
     }
   }
+  const auto paths = llvm::map_to_vector(cached.inputs, [](const PrefixInput& input) { return StringRef(input.path); });
+  if (prefix.empty() && mayHideAnyOf(job_.settings, paths)) cached.precompiledFile.clear();
   return cached;
 }
 

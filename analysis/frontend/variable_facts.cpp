@@ -15,6 +15,7 @@ bool hasEmptyBody(const FunctionDecl& function) {
   // A body that is yet to be instantiated is judged by its pattern.
   if (const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
       pattern != nullptr && pattern != &function) {
+    if (pattern->isLateTemplateParsed()) return true;
     body = dyn_cast_or_null<CompoundStmt>(pattern->getBody());
   }
   return function.isDefaulted() || (body != nullptr && llvm::all_of(body->body(), llvm::IsaPred<NullStmt>));

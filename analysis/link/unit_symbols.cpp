@@ -68,11 +68,11 @@ std::vector<Declaration> Entity::declarations(const Scene& scene) const {
   return isVariable ? scene.inspector.variableDeclarations(id) : scene.inspector.functionDeclarations(id);
 }
 
-std::vector<OutsideUse> outsideUses(const Scene& scene) {
+std::vector<OutsideUse> outsideUses(const Scene& scene, bool alsoForHost) {
   std::vector<OutsideUse> uses;
   if (scene.settings().stopsAtPtx) return uses;
   if (scene.job.pass.isDevice()) addDeviceUses(scene, uses);
-  if (scene.job.pass.isHost()) addHostUses(scene, uses);
+  if (!scene.job.pass.isDevice() || alsoForHost) addHostUses(scene, uses);
   return uses;
 }
 
@@ -85,16 +85,17 @@ const LinkFault* faultOf(const Scene& scene, const OutsideUse& use) {
   return fault != scene.linkFaults.end() ? fault : nullptr;
 }
 
-UnitSymbols::UnitSymbols(const Scene& scene) {
+UnitSymbols::UnitSymbols(const Scene& scene, bool alsoForHost) {
+  const bool onHost = alsoForHost || !scene.job.pass.isDevice();
   const Pass& pass = scene.job.pass;
   if (scene.settings().stopsAtPtx) return;
   for (const FunctionId id : scene.reach.liveInUserCode()) {
     const Function& function = scene.function(id);
     // nvcc gives even a device function a body on the host, which ends the process.
     const bool onDevice = pass.isDevice() && runsOnDevice(function.space) && function.space != Space::Kernel;
-    if (!function.binding || (!pass.isHost() && !onDevice)) continue;
+    if (!function.binding || (!onHost && !onDevice)) continue;
     const bool isUnused = function.binding == Binding::Weak && !scene.reach.isEmitted(id);
-    defined_.push_back({{id}, isUnused ? Binding::Unused : *function.binding, pass.isHost(), onDevice});
+    defined_.push_back({{id}, isUnused ? Binding::Unused : *function.binding, onHost, onDevice});
   }
   llvm::sort(defined_, [](const Defined& a, const Defined& b) { return a.entity < b.entity; });
   for (const VariableId id : scene.program.globals) {
@@ -103,7 +104,8 @@ UnitSymbols::UnitSymbols(const Scene& scene) {
     const Binding binding = variable.isInline || variable.isConstexpr ? Binding::Weak : Binding::Strong;
     defined_.push_back({{id, true}, variable.isExternallyVisible ? binding : Binding::Private, false, true});
   }
-  for (const OutsideUse& use : outsideUses(scene)) needed_.emplace_back(use.used, use.onDevice, use.isOutOfReach);
+  for (const OutsideUse& use : outsideUses(scene, alsoForHost))
+    needed_.emplace_back(use.used, use.onDevice, use.isOutOfReach);
   llvm::sort(needed_);
   needed_.erase(llvm::unique(needed_), needed_.end());
   isPartial_ = !scene.settings().toolkit.found() || llvm::any_of(scene.program.errors, [](const CompilerError& error) {

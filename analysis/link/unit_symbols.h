@@ -28,7 +28,7 @@ struct OutsideUse {
   FunctionId user = 0;
 };
 
-std::vector<OutsideUse> outsideUses(const Scene& scene);
+std::vector<OutsideUse> outsideUses(const Scene& scene, bool alsoForHost = false);
 
 /// The fault that other units have shown in what is used, if any.
 const LinkFault* faultOf(const Scene& scene, const OutsideUse& use);
@@ -45,7 +45,8 @@ class UnitSymbols {
     bool operator==(const Defined&) const = default;
   };
 
-  explicit UnitSymbols(const Scene& scene);
+  /// With `alsoForHost`, the facts of a device pass stand for the host's too.
+  explicit UnitSymbols(const Scene& scene, bool alsoForHost = false);
 
   [[nodiscard]] const std::vector<Defined>& defined() const { return defined_; }
   [[nodiscard]] Linkage linkage(const Scene& scene) const;

@@ -9,6 +9,7 @@
 #include "analysis/link/linker.h"
 #include "analysis/text.h"
 #include "server/index/records.h"
+#include "server/workers/precompiler.h"
 
 namespace cudals {
 namespace {
@@ -39,7 +40,14 @@ class Batch {
       : project_(project),
         targets_(targets),
         wantsFixes_(wantsFixes),
-        setup_{loop_, project.folders(), defaultCacheFolder()},
+        precompiler_(loop_),
+        setup_{loop_,
+               project.folders(),
+               defaultCacheFolder(),
+               {},
+               [this, jobs](const Job& job) {
+                 precompiler_.requestToolkit(job, targets_.size() == 1 && jobs > 2 ? 1 : 2);
+               }},
         queue_(setup_, jobs),
         records_(setup_.workspaceFolders, setup_.cacheFolder, scans_) {}
 
@@ -123,6 +131,7 @@ class Batch {
   bool wantsFixes_;
   std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
   boost::asio::io_context loop_;
+  Precompiler precompiler_;
   CheckerSetup setup_;
   UnitQueue queue_;
   SourceScans scans_;

@@ -56,6 +56,7 @@ void findCodeActions(Workspace& workspace, Translator& translator, const std::st
   const std::uint32_t begin = translator.offsetOf(file, params.at("range").at("start"));
   const std::uint32_t end = translator.offsetOf(file, params.at("range").at("end"));
   const Json only = params.value(Json::json_pointer("/context/only"), Json());
+  workspace.use(file);
   const bool wantsQuickFixes = only.empty() || asksFor(only, "quickfix");
 
   const auto request = std::make_shared<Request>(workspace.texts(), workspace.findingsIn(file));

@@ -160,7 +160,7 @@ class Session {
 
   void hover(const Json& id, const std::string& file, const Json& position) {
     const std::uint32_t offset = translator_->offsetOf(file, position);
-    UnitChecker* unit = workspace_->unitFor(file);
+    UnitChecker* unit = workspace_->use(file);
     if (unit == nullptr) {
       connection_.answer(id, nullptr);
       return;
@@ -223,6 +223,7 @@ class Session {
     }
     std::erase_if(pulls_, [&](const auto& pull) {
       const auto& [id, file] = pull;
+      workspace_->hasten(file);
       if (!workspace_->isComplete(file)) return false;
       connection_.answer(id, {{"kind", "full"}, {"items", diagnostics(workspace_->findingsIn(file))}});
       return true;
@@ -231,7 +232,7 @@ class Session {
   }
 
   [[nodiscard]] std::string busyFile() const {
-    const auto busy = llvm::find_if(documents_, [&](const auto& open) { return !workspace_->isComplete(open.first); });
+    const auto busy = llvm::find_if(documents_, [&](const auto& open) { return !workspace_->hasReported(open.first); });
     return busy != documents_.end() ? busy->first : "";
   }
 

@@ -29,16 +29,14 @@ std::vector<std::string> watchedFor(const UnitChecker& unit) {
 Workspace::Workspace(boost::asio::io_context& loop, std::vector<std::string> folders, std::function<void()> onReport)
     : project_({.folders = std::move(folders), .ruleIds = allRuleIds()}),
       precompiler_(loop),
-      setup_{loop, project_.folders(), defaultCacheFolder(),
-             [this](const Job& job, std::vector<std::string> prefixes) {
-               precompiler_.request(job, std::move(prefixes));
-             }},
+      setup_{loop, project_.folders(), defaultCacheFolder(), std::bind_front(&Precompiler::request, &precompiler_),
+             [this](const Job& job) { precompiler_.requestToolkit(job, 1); }},
       onReport_(std::move(onReport)),
-      index_(setup_, project_.options(), [this] { link(); }) {}
+      pool_(setup_, texts_, [this](OpenUnit& unit) { reported(unit); }),
+      linking_(setup_, project_.options(), texts_, pool_, onReport_) {}
 
 void Workspace::open(const std::string& file, std::string text) {
-  const bool changed = project_.forgetIfChanged();
-  if (changed) index_.forgetBuildDescriptions();
+  const bool changed = forgetDescriptionsIfChanged();
   change(file, std::make_shared<const std::string>(std::move(text)));
   // An open header may find a better unit in the new file.
   assignUnits([&](const std::string& each) {
@@ -49,15 +47,41 @@ void Workspace::open(const std::string& file, std::string text) {
 void Workspace::change(const std::string& file, std::shared_ptr<const std::string> text) {
   texts_[file] = std::move(text);
   lastChange_ = std::chrono::steady_clock::now();
-  updateReadersOf(file);
+  outdateReadersOf(file);
+  use(file);
 }
 
 void Workspace::close(const std::string& file) {
   texts_.erase(file);
   contexts_.erase(file);
   assignUnits([](const std::string&) { return false; });
-  updateReadersOf(file);
-  linkAfresh();
+  outdateReadersOf(file);
+  linking_.outdate();
+}
+
+UnitChecker* Workspace::use(const std::string& file) {
+  const auto context = contexts_.find(file);
+  if (context == contexts_.end()) return nullptr;
+  OpenUnit& unit = pool_.units().at(context->second.unit);
+  pool_.use(unit);
+  return unit.checker.get();
+}
+
+void Workspace::hasten(const std::string& file) {
+  const UnitChecker* own = unitFor(file);
+  const bool needsAll = own != nullptr && linking_.dependsOnOthers(pool_.units().at(own->settings().unit));
+  for (auto& [name, unit] : pool_.units()) {
+    if (!unit.isBehind || unit.isWanted || (!needsAll && !concerns(unit, file))) continue;
+    unit.isWanted = true;
+    pool_.outdate(unit);
+  }
+}
+
+bool Workspace::forgetDescriptionsIfChanged() {
+  if (!project_.forgetIfChanged()) return false;
+  linking_.index().forgetBuildDescriptions();
+  linking_.outdate();
+  return true;
 }
 
 void Workspace::assignUnits(llvm::function_ref<bool(const std::string&)> isAffected) {
@@ -66,91 +90,43 @@ void Workspace::assignUnits(llvm::function_ref<bool(const std::string&)> isAffec
     contexts_.erase(file);
     if (auto settings = project_.unitFor(file, texts_)) contexts_[file] = std::move(*settings);
   }
-  std::erase_if(units_, [&](const auto& unit) {
-    return llvm::none_of(contexts_,
-                         [&](const auto& context) { return context.second == unit.second.checker->settings(); });
-  });
-  for (const auto& [file, settings] : contexts_) {
-    Unit& unit = units_[settings.unit];
-    if (unit.checker != nullptr) continue;
-    unit.checker = std::make_unique<UnitChecker>(setup_, settings, Urgency::Live, [this, &unit] { reported(unit); });
-    update(unit);
-  }
+  const auto wanted = llvm::make_pointer_range(llvm::make_second_range(contexts_));
+  pool_.keepOnly({wanted.begin(), wanted.end()});
 }
 
-void Workspace::update(Unit& unit) { unit.checker->update(texts_, unit.linkFaults); }
-
-void Workspace::reported(Unit& unit) {
-  const bool isComplete = unit.checker->isComplete();
-  const bool isLinkageNew = isComplete && unit.checker->takeLinkageChange();
-  linkChanges_ += isLinkageNew ? 1 : 0;
+void Workspace::reported(OpenUnit& unit) {
+  if (unit.checker->isComplete()) linking_.unitCompleted(unit);
   onReport_();
-  if (!isComplete) return;
-  // The faults of other units may point into this one's text.
-  if (isLinkageNew || llvm::any_of(units_, [](const auto& each) { return !each.second.linkFaults.empty(); })) link();
+  if (!unit.checker->isComplete()) return;
   // A path may have changed since the workers read it. With no stamp, the next look at the disk asks them.
   for (const std::string& input : watchedFor(*unit.checker)) {
     if (!texts_.contains(input)) unit.stamps.try_emplace(input);
   }
 }
 
-void Workspace::linkAfresh() {
-  ++linkChanges_;
-  link();
-}
-
-void Workspace::link() {
-  linksAgain_ = std::exchange(isLinking_, true);
-  if (linksAgain_) return;
-  Index::OpenUnits open;
-  for (auto& [name, unit] : units_) {
-    if (unit.checker->isComplete()) unit.linkage = std::make_shared<const Linkage>(unit.checker->linkage());
-    open[name] = {unit.checker->settings(), unit.linkage};
-  }
-  index_.link(texts_, std::move(open), [this, changes = linkChanges_](Index::Faults faults) {
-    isLinking_ = false;
-    for (auto& [name, unit] : units_) {
-      const auto found = faults.find(name);
-      if (found == faults.end() || changes != linkChanges_) continue;
-      unit.linkedAt = changes;
-      if (std::exchange(unit.linkFaults, found->second) != found->second) update(unit);
-    }
-    if (linksAgain_) link();
-    onReport_();
-  });
-}
-
-bool Workspace::isLinked(const Unit& unit) const {
-  if (unit.linkedAt != linkChanges_ || unit.linkage == nullptr) return false;
-  // An edit to another unit may be about to add or remove a definition.
-  return (unit.linkage->needs.empty() && unit.linkFaults.empty()) ||
-         llvm::all_of(units_, [](const auto& each) { return each.second.checker->isComplete(); });
-}
-
 bool Workspace::isUserResting() const {
-  return std::chrono::steady_clock::now() - lastChange_ > std::chrono::seconds(2) &&
-         llvm::all_of(units_, [](const auto& each) { return each.second.checker->isComplete(); });
+  return std::chrono::steady_clock::now() - lastChange_ > std::chrono::seconds(2);
 }
 
 void Workspace::useSpareTime() {
-  if (!units_.empty() && isUserResting()) index_.growInBackground();
+  if (!pool_.units().empty() && isUserResting() && !pool_.catchUp()) linking_.index().growInBackground();
 }
 
-void Workspace::updateReadersOf(const std::string& file) {
-  for (auto& [name, unit] : units_) {
+void Workspace::outdateReadersOf(const std::string& file) {
+  for (auto& [name, unit] : pool_.units()) {
     // While it parses, a unit may come to read any file.
-    if (unit.checker->reads(file) || !unit.checker->isComplete() || unitFor(file) == unit.checker.get()) update(unit);
+    if (unit.checker->reads(file) || !unit.checker->isComplete() || unitFor(file) == unit.checker.get())
+      pool_.outdate(unit);
   }
 }
 
 void Workspace::noticeChangesOnDisk() {
-  const bool isRedescribed = project_.forgetIfChanged();
-  if (isRedescribed) index_.forgetBuildDescriptions();
+  const bool isRedescribed = forgetDescriptionsIfChanged();
   // Units that are not open may have changed.
-  if (!units_.empty() && (isRedescribed || isUserResting())) link();
+  if (!pool_.units().empty() && isUserResting()) linking_.refresh();
   // With its includes, a unit may gain or lose an open header.
   bool includesDiffer = false;
-  for (auto& [name, unit] : units_) {
+  for (auto& [name, unit] : pool_.units()) {
     if (!unit.checker->isComplete()) continue;
     const std::vector<std::string> inputs = unit.checker->inputs();
     includesDiffer |= std::exchange(unit.inputs, inputs) != inputs;
@@ -161,22 +137,22 @@ void Workspace::noticeChangesOnDisk() {
     const bool mayInferMore = unit != nullptr && !unit->settings().described && lacksHeader(*unit);
     return isRedescribed || mayInferMore || (includesDiffer && !file.ends_with(".cu"));
   });
-  for (auto& [name, unit] : units_) {
+  for (auto& [name, unit] : pool_.units()) {
     bool isStale = false;
     for (auto& [file, stamp] : unit.stamps) {
       const std::string now = fileStamp(file);
       isStale |= std::exchange(stamp, now) != now && !texts_.contains(file);
     }
-    if (isStale) update(unit);
+    if (isStale) pool_.outdate(unit);
   }
 }
 
 void Workspace::noticeNewFiles() {
   project_.forgetFileLists();
-  linkAfresh();
+  linking_.outdate();
   noticeChangesOnDisk();
-  for (auto& [name, unit] : units_) {
-    if (lacksHeader(*unit.checker)) update(unit);
+  for (auto& [name, unit] : pool_.units()) {
+    if (lacksHeader(*unit.checker)) pool_.outdate(unit);
   }
 }
 
@@ -185,8 +161,8 @@ bool Workspace::lacksToolkit() const {
 }
 
 UnitChecker* Workspace::unitNamed(const std::string& unit) const {
-  const auto found = units_.find(unit);
-  return found != units_.end() ? found->second.checker.get() : nullptr;
+  const auto found = pool_.units().find(unit);
+  return found != pool_.units().end() ? found->second.checker.get() : nullptr;
 }
 
 UnitChecker* Workspace::unitFor(const std::string& file) const {
@@ -196,16 +172,18 @@ UnitChecker* Workspace::unitFor(const std::string& file) const {
 
 bool Workspace::hasReported(const std::string& file) const {
   const UnitChecker* own = unitFor(file);
-  return own == nullptr || own->hasReported();
+  return own == nullptr || (own->hasReported() && !pool_.units().at(own->settings().unit).isBehind);
+}
+
+bool Workspace::concerns(const OpenUnit& unit, const std::string& file) const {
+  const UnitChecker* own = unitFor(file);
+  const bool isIncluded = own == nullptr || own->settings().unit != file;
+  return unit.checker.get() == own || unit.checker->reads(file) || (isIncluded && !unit.checker->knowsInputs());
 }
 
 bool Workspace::isComplete(const std::string& file) const {
-  const UnitChecker* own = unitFor(file);
-  const bool isIncluded = own == nullptr || own->settings().unit != file;
-  return llvm::all_of(llvm::make_second_range(units_), [&](const Unit& unit) {
-    const UnitChecker& checker = *unit.checker;
-    return (checker.isComplete() && isLinked(unit)) ||
-           (&checker != own && !checker.reads(file) && (checker.knowsInputs() || !isIncluded));
+  return llvm::all_of(llvm::make_second_range(pool_.units()), [&](const OpenUnit& unit) {
+    return !concerns(unit, file) || (unit.isComplete() && linking_.isLinked(unit));
   });
 }
 
@@ -226,8 +204,9 @@ std::vector<ShownFinding> Workspace::findingsIn(const std::string& file) const {
         shown[known->second] = {std::move(finding), place, unit.settings().unit};
     }
   };
-  for (const auto& [name, unit] : units_) {
-    if (unit.checker->reads(file)) addFrom(*unit.checker);
+  for (const auto& [name, unit] : pool_.units()) {
+    // What a unit without workers once found in an open header may have been edited away.
+    if (unit.checker->reads(file) && (!unit.isBehind || unit.checker.get() == unitFor(file))) addFrom(*unit.checker);
   }
   return shown;
 }

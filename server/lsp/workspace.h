@@ -9,7 +9,7 @@
 #include <boost/asio/io_context.hpp>
 
 #include "analysis/build/project.h"
-#include "server/index/index.h"
+#include "server/lsp/linking.h"
 #include "server/workers/precompiler.h"
 #include "server/workers/unit_checker.h"
 
@@ -33,14 +33,18 @@ class Workspace {
   void open(const std::string& file, std::string text);
   void change(const std::string& file, std::shared_ptr<const std::string> text);
   void close(const std::string& file);
+  /// The unit in which an open file is checked, if any, told of all changes and ready for questions.
+  UnitChecker* use(const std::string& file);
+  /// Puts off no work that the file's complete result needs.
+  void hasten(const std::string& file);
   /// Checks again whatever depends on a build description or header that has changed on disk.
   void noticeChangesOnDisk();
   /// The same, and also for a unit with a header that was missing.
   void noticeNewFiles();
 
-  /// To be called at a steady pace. While the user rests, the index grows.
+  /// To be called at a steady pace. While the user rests, work that was put off is done, and the index grows.
   void useSpareTime();
-  [[nodiscard]] const Index& index() const { return index_; }
+  [[nodiscard]] Index& index() { return linking_.index(); }
 
   [[nodiscard]] const Texts& texts() const { return texts_; }
   [[nodiscard]] std::vector<std::string> takeProblems() { return project_.descriptions().takeProblems(); }
@@ -56,27 +60,12 @@ class Workspace {
   [[nodiscard]] UnitChecker* unitNamed(const std::string& unit) const;
 
  private:
-  struct Unit {
-    std::unique_ptr<UnitChecker> checker;
-    /// Of the inputs that are not open.
-    std::map<std::string, std::string> stamps;
-    /// As they were at the last look at the disk.
-    std::vector<std::string> inputs;
-    /// Null before the first complete result.
-    std::shared_ptr<const Linkage> linkage;
-    std::vector<LinkFault> linkFaults;
-    /// The value of `linkChanges_` for which those hold.
-    std::uint64_t linkedAt = 0;
-  };
-
   void assignUnits(llvm::function_ref<bool(const std::string&)> isAffected);
-  void updateReadersOf(const std::string& file);
-  void update(Unit& unit);
-  void reported(Unit& unit);
-  /// Until then, no result counts as complete.
-  void linkAfresh();
-  void link();
-  [[nodiscard]] bool isLinked(const Unit& unit) const;
+  bool forgetDescriptionsIfChanged();
+  void outdateReadersOf(const std::string& file);
+  void reported(OpenUnit& unit);
+  /// Whether the unit may have findings in the file.
+  [[nodiscard]] bool concerns(const OpenUnit& unit, const std::string& file) const;
   [[nodiscard]] bool isUserResting() const;
 
   Project project_;
@@ -85,11 +74,8 @@ class Workspace {
   std::function<void()> onReport_;
   Texts texts_;
   std::map<std::string, BuildSettings> contexts_;  // by open file
-  std::map<std::string, Unit> units_;
-  Index index_;
-  std::uint64_t linkChanges_ = 1;
-  bool isLinking_ = false;
-  bool linksAgain_ = false;
+  UnitPool pool_;
+  Linking linking_;
   std::chrono::steady_clock::time_point lastChange_;
 };
 

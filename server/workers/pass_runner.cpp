@@ -42,23 +42,59 @@ void follow(const wire::Splice& splice, Linkage& linkage) {
 
 }  // namespace
 
-PassRunner::PassRunner(boost::asio::io_context& loop, Job job, std::function<void()> onReport)
-    : loop_(loop), job_(std::move(job)), onReport_(std::move(onReport)), watchdog_(loop) {}
+PassRunner::PassRunner(boost::asio::io_context& loop, Job job, std::function<void(PassRunner&)> onReport,
+                       std::function<void(const Job&)> onFirstStart)
+    : loop_(loop),
+      job_(std::move(job)),
+      onReport_(std::move(onReport)),
+      onFirstStart_(std::move(onFirstStart)),
+      watchdog_(loop) {}
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only when memory has run out
 PassRunner::~PassRunner() { dropQuestions(); }
 
 void PassRunner::update(const Texts& texts, const std::vector<LinkFault>& linkFaults) {
-  linkFaults_ = linkFaults;
+  wire::Update update;
+  for (const auto& [file, text] : texts_) {
+    if (!texts.contains(file)) update.closed.push_back(file);
+  }
+  for (const auto& [file, text] : texts) {
+    const auto known = texts_.find(file);
+    if (known == texts_.end() && worker_ != nullptr) {
+      update.splices.push_back({.file = file, .inserted = *text});
+    } else if (known != texts_.end() && known->second != text) {
+      const wire::Splice& splice = update.splices.emplace_back(wire::spliceBetween(file, *known->second, *text));
+      follow(splice, report_.findings);
+      if (report_.linkage) follow(splice, *report_.linkage);
+      if (worker_ != nullptr) recentSplices_.emplace_back(revision_ + 1, splice);
+    }
+  }
+  if (linkFaults != linkFaults_) update.linkFaults = linkFaults_ = linkFaults;
   texts_ = texts;
   hasReported_ = hasRetried_ = false;
   std::erase_if(report_.findings, [](const Finding& finding) { return finding.rule == notCheckedId; });
-  sendTexts();
+  if (isAwake_) send(std::move(update));
 }
 
-void PassRunner::sendTexts() {
-  const bool isNew = worker_ == nullptr;
-  if (isNew) {
+void PassRunner::wake() {
+  if (std::exchange(isAwake_, true)) return;
+  hasReported_ = false;
+  send();
+}
+
+void PassRunner::sleep() {
+  release();
+  if (worker_ != nullptr) return;
+  isAwake_ = false;
+  report_.findings.clear();
+}
+
+void PassRunner::release() {
+  if (questions_.empty()) worker_.reset();
+}
+
+void PassRunner::send(wire::Update update) {
+  if (worker_ == nullptr) {
     const auto onReply = [this](wire::Reply reply) {
       if (auto* reported = std::get_if<wire::Reported>(&reply)) {
         receive(std::move(*reported));
@@ -68,26 +104,12 @@ void PassRunner::sendTexts() {
     };
     worker_ = std::make_unique<WorkerProcess>(loop_, job_, onReply,
                                               [this] { recover("the C++ parser crashed on it", /*mayRetry=*/true); });
+    update = {.linkFaults = linkFaults_};
+    for (const auto& [file, text] : texts_) update.splices.push_back({.file = file, .inserted = *text});
   }
-  wire::Update update{++revision_};
-  for (const auto& [file, text] : workersTexts_) {
-    if (!texts_.contains(file)) update.closed.push_back(file);
-  }
-  for (const auto& [file, text] : texts_) {
-    const auto known = workersTexts_.find(file);
-    if (known == workersTexts_.end()) {
-      update.splices.push_back({.file = file, .inserted = *text});
-    } else if (known->second != text) {
-      const wire::Splice& splice = update.splices.emplace_back(wire::spliceBetween(file, *known->second, *text));
-      follow(splice, report_.findings);
-      if (report_.linkage) follow(splice, *report_.linkage);
-      recentSplices_.emplace_back(revision_, splice);
-    }
-  }
-  if (isNew || workersLinkFaults_ != linkFaults_) update.linkFaults = workersLinkFaults_ = linkFaults_;
-  workersTexts_ = texts_;
+  update.revision = ++revision_;
   worker_->send(update);
-
+  if (onFirstStart_) std::exchange(onFirstStart_, nullptr)(job_);
   watchdog_.expires_after(timeLimit);
   watchdog_.async_wait([this, alive = std::weak_ptr(isAlive_)](boost::system::error_code cancelled) {
     if (cancelled || alive.expired() || isComplete()) return;
@@ -107,6 +129,8 @@ void PassRunner::receive(wire::Reported reported) {
     report_.linkage = std::move(report.linkage);
     isLinkageNew_ = true;
   }
+  report_.callsForOtherPasses |= report.callsForOtherPasses;
+  if (reported.memoryBytes != 0) memoryBytes_ = reported.memoryBytes;
   if (reported.revision != revision_) return;
   if (!report.complete) {
     std::set<Range> fresh;
@@ -116,22 +140,24 @@ void PassRunner::receive(wire::Reported reported) {
     }
   }
   report_.findings = std::move(report.findings);
-  report_.furtherArchitectures = std::move(report.furtherArchitectures);
+  if (report.complete) {
+    report_.furtherArchitectures = std::move(report.furtherArchitectures);
+    report_.passesAreAlike = report.passesAreAlike;
+  }
   report_.complete = report.complete;
   hasReported_ = true;
   if (report.complete) watchdog_.cancel();
-  onReport_();
+  onReport_(*this);
 }
 
 void PassRunner::recover(const std::string& cause, bool mayRetry) {
   worker_.reset();
-  workersTexts_.clear();
   dropQuestions();
   // An idle worker is replaced when it is next needed.
   if (isComplete()) return;
   // The crash may be due to an earlier text, or to nothing in the text at all.
   if (mayRetry && !std::exchange(hasRetried_, true)) {
-    sendTexts();
+    send();
     return;
   }
   Finding failure{notCheckedId.str(), Severity::Warning, {job_.settings.unit}, "this file is not checked: " + cause};
@@ -151,7 +177,8 @@ void PassRunner::pose(std::uint64_t id, const wire::Order& query, std::function<
     dropQuestions();
     return;
   }
-  if (worker_ == nullptr) sendTexts();
+  wake();
+  if (worker_ == nullptr) send();
   worker_->send(query);
 }
 

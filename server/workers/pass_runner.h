@@ -17,29 +17,39 @@ class PassRunner {
  public:
   static constexpr std::chrono::seconds timeLimit{180};
 
-  /// `onReport` must not destroy the runner.
-  PassRunner(boost::asio::io_context& loop, Job job, std::function<void()> onReport);
+  /// It starts asleep. `onReport` must not destroy the runner, and `onFirstStart` may be empty.
+  PassRunner(boost::asio::io_context& loop, Job job, std::function<void(PassRunner&)> onReport,
+             std::function<void(const Job&)> onFirstStart);
   /// Answers what is still being asked with nothing.
   ~PassRunner();
   PassRunner(const PassRunner&) = delete;
   PassRunner& operator=(const PassRunner&) = delete;
 
   void update(const Texts& texts, const std::vector<LinkFault>& linkFaults);
+  void wake();
+  /// Until it is woken, the pass has no worker and no findings. Not while it is being asked something.
+  void sleep();
+  /// Ends an idle worker. Another is started when one is needed.
+  void release();
   /// `then` gets an empty answer if the worker dies.
   void ask(wire::HoverQuery query, std::function<void(wire::Answer)> then);
   void ask(wire::FixQuery query, std::function<void(wire::Answer)> then);
 
   [[nodiscard]] const Job& job() const { return job_; }
+  [[nodiscard]] bool isAwake() const { return isAwake_; }
+  [[nodiscard]] std::uint64_t memoryBytes() const { return worker_ != nullptr ? memoryBytes_ : 0; }
   [[nodiscard]] bool hasReported() const { return hasReported_; }
   [[nodiscard]] bool isComplete() const { return hasReported_ && report_.complete; }
   /// Until the report on the current text is complete, it also holds the earlier findings whose text is unchanged.
   [[nodiscard]] const Report& report() const { return report_; }
   /// Whether the report's linkage has changed, in more than its places, since the last call.
   bool takeLinkageChange() { return std::exchange(isLinkageNew_, false); }
+  bool takeCallForOtherPasses() { return std::exchange(report_.callsForOtherPasses, false); }
   std::vector<std::string> takeWantedPrefixes() { return std::exchange(report_.wantedPrefixes, {}); }
 
  private:
-  void sendTexts();
+  /// A new worker is sent the whole texts instead.
+  void send(wire::Update update = {});
   void receive(wire::Reported reported);
   void recover(const std::string& cause, bool mayRetry);
   void dropQuestions();
@@ -47,13 +57,16 @@ class PassRunner {
 
   boost::asio::io_context& loop_;
   Job job_;
-  std::function<void()> onReport_;
+  std::function<void(PassRunner&)> onReport_;
+  std::function<void(const Job&)> onFirstStart_;
+  bool isAwake_ = false;
+  std::uint64_t memoryBytes_ = 0;
   std::unique_ptr<WorkerProcess> worker_;
   boost::asio::steady_timer watchdog_;
   Texts texts_;
-  Texts workersTexts_;
+
   std::vector<LinkFault> linkFaults_;
-  std::vector<LinkFault> workersLinkFaults_;
+
   /// With their revisions, those that the worker has not reported on.
   std::vector<std::pair<std::uint64_t, wire::Splice>> recentSplices_;
   bool isLinkageNew_ = false;

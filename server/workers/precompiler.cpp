@@ -1,14 +1,22 @@
 #include "server/workers/precompiler.h"
 
+#include "analysis/build/toolkit_job.h"
+
 namespace cudals {
 
 void Precompiler::request(const Job& job, std::vector<std::string> prefixes) {
   std::erase_if(tasks_, [&](const Task& task) {
-    return task.job.settings.unit == job.settings.unit && task.job.pass == job.pass;
+    return !task.prefix.empty() && task.job.settings.unit == job.settings.unit && task.job.pass == job.pass;
   });
   for (std::string& prefix : prefixes) tasks_.push_back({job, std::move(prefix)});
-  // The bare toolkit helps only files that are opened later.
-  std::ranges::stable_partition(tasks_, [](const Task& task) { return !task.prefix.empty(); });
+  if (worker_ == nullptr) startNext();
+}
+
+void Precompiler::requestToolkit(const Job& job, unsigned worthFrom) {
+  Job shared = toolkitJobOf(job);
+  shared.settings.unit.clear();
+  if (!job.settings.isCuda || ++toolkitRequests_[wire::encode(shared)] != worthFrom) return;
+  tasks_.push_back({job, ""});
   if (worker_ == nullptr) startNext();
 }
 

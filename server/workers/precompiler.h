@@ -1,23 +1,22 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
-#include <string>
-#include <vector>
-
-#include <boost/asio/io_context.hpp>
 
 #include "server/workers/worker_process.h"
 
 namespace cudals {
 
-/// Fills the cache in the background, one prefix at a time.
+/// Fills the cache beside the checks, one prefix at a time.
 class Precompiler {
  public:
   explicit Precompiler(boost::asio::io_context& loop) : loop_(loop) {}
 
   /// Replaces what this pass of this unit has asked for before.
   void request(const Job& job, std::vector<std::string> prefixes);
+  /// Precompiles the toolkit for the job's flags, once so many passes with them have asked.
+  void requestToolkit(const Job& job, unsigned worthFrom);
 
  private:
   struct Task {
@@ -29,6 +28,7 @@ class Precompiler {
 
   boost::asio::io_context& loop_;
   std::deque<Task> tasks_;
+  std::map<std::string, unsigned> toolkitRequests_;
   std::unique_ptr<WorkerProcess> worker_;
 };
 

@@ -10,18 +10,15 @@
 #include "analysis/text.h"
 
 namespace cudals {
-namespace {
-constexpr std::size_t fixedPasses = 2;
-}
 
 UnitChecker::UnitChecker(const CheckerSetup& setup, BuildSettings settings, Urgency urgency,
                          std::function<void()> onReport)
     : setup_(setup), settings_(std::move(settings)), onReport_(std::move(onReport)), urgency_(urgency) {
-  if (settings_.isCuda) addPass({settings_.architectures.front()});
-  addPass({});
+  first_ = makePass(settings_.isCuda ? Pass{settings_.architectures.front()} : Pass());
+  if (settings_.isCuda) others_.push_back(makePass({}));
 }
 
-void UnitChecker::addPass(Pass pass) {
+UnitChecker::Runner UnitChecker::makePass(Pass pass) {
   Job job{settings_, pass, setup_.workspaceFolders, setup_.cacheFolder, urgency_};
   // A file outside every workspace folder is a workspace of its own.
   if (llvm::none_of(job.workspaceFolders,
@@ -29,43 +26,88 @@ void UnitChecker::addPass(Pass pass) {
     job.workspaceFolders.push_back(job.workspaceFolders.empty() ? llvm::sys::path::parent_path(settings_.unit).str()
                                                                 : settings_.unit);
   }
-  passes_.push_back(std::make_shared<PassRunner>(setup_.loop, std::move(job), [this] { passReported(); }));
+  const auto onReport = [this](PassRunner& runner) {
+    if (&runner == first_.get()) {
+      firstReported();
+    } else {
+      otherReported(runner);
+    }
+    passOnWantedPrefixes(runner);
+    onReport_();
+  };
+  return std::make_shared<PassRunner>(setup_.loop, std::move(job), onReport, setup_.onNewPass);
+}
+
+std::vector<UnitChecker::Runner> UnitChecker::allPasses() const {
+  std::vector<Runner> all = {first_};
+  llvm::append_range(all, others_);
+  return all;
 }
 
 void UnitChecker::update(const Texts& texts, const std::vector<LinkFault>& linkFaults) {
   texts_ = texts;
   linkFaults_ = linkFaults;
-  for (const auto& pass : passes_) pass->update(texts_, linkFaults_);
+  isConfirmed_ = false;
+  for (const Runner& pass : allPasses()) pass->update(texts_, linkFaults_);
+  first_->wake();
 }
 
-void UnitChecker::passReported() {
-  // Further passes come and go only when the first one reports, so none is destroyed in its own callback.
-  const std::vector<Architecture> further = passes_.front()->report().furtherArchitectures;
-  const auto isWanted = [&](const auto& pass) { return llvm::is_contained(further, pass->job().pass.device); };
-  if (settings_.isCuda)
-    passes_.erase(std::remove_if(passes_.begin() + fixedPasses, passes_.end(), std::not_fn(isWanted)), passes_.end());
-  for (const Architecture target : further) {
-    if (llvm::any_of(passes_, [&](const auto& pass) { return pass->job().pass.device == target; })) continue;
-    addPass({target});
-    passes_.back()->update(texts_, linkFaults_);
+void UnitChecker::confirm() {
+  isConfirmed_ = wasEverConfirmed_ = true;
+  for (const Runner& pass : others_) pass->wake();
+}
+
+void UnitChecker::release() {
+  for (const Runner& pass : allPasses()) pass->release();
+}
+
+void UnitChecker::firstReported() {
+  if (others_.empty()) return;
+  if (first_->isComplete()) {
+    const std::vector<Architecture>& further = first_->report().furtherArchitectures;
+    std::erase_if(others_, [&](const Runner& pass) {
+      return pass->job().pass.isDevice() && !llvm::is_contained(further, pass->job().pass.device);
+    });
+    for (const Architecture target : further) {
+      if (llvm::any_of(others_, [&](const Runner& pass) { return pass->job().pass.device == target; })) continue;
+      others_.emplace_back(makePass({target}))->update(texts_, linkFaults_);
+      others_.back()->wake();
+    }
   }
-  for (const auto& pass : passes_) {
-    std::vector<std::string> prefixes = pass->takeWantedPrefixes();
-    if (!prefixes.empty() && setup_.onWantedPrefixes) setup_.onWantedPrefixes(pass->job(), std::move(prefixes));
-  }
-  onReport_();
+  // A file that has just been opened is worth the certainty.
+  if ((first_->takeCallForOtherPasses() && !isConfirmed_) || (urgency_ == Urgency::Live && !wasEverConfirmed_))
+    confirm();
+  for (const Runner& pass : others_) otherReported(*pass);
+}
+
+void UnitChecker::otherReported(PassRunner& pass) {
+  if (!pass.isComplete() || !first_->isComplete() || urgency_ != Urgency::Live) return;
+  const auto isKnown = [&](const Finding& finding) {
+    return llvm::any_of(first_->report().findings, [&](const Finding& each) {
+      return each.range == finding.range && each.severity <= finding.severity;
+    });
+  };
+  if (llvm::all_of(pass.report().findings, isKnown)) pass.sleep();
+}
+
+void UnitChecker::passOnWantedPrefixes(PassRunner& pass) {
+  std::vector<std::string> prefixes = pass.takeWantedPrefixes();
+  if (!prefixes.empty() && setup_.onWantedPrefixes) setup_.onWantedPrefixes(pass.job(), std::move(prefixes));
 }
 
 std::size_t UnitChecker::busyPasses() const {
-  return llvm::count_if(passes_, [](const auto& pass) { return !pass->isComplete(); });
+  return llvm::count_if(others_, [](const Runner& pass) { return pass->isAwake() && !pass->isComplete(); }) +
+         (first_->isComplete() ? 0 : 1);
 }
 
-bool UnitChecker::knowsInputs() const {
-  return llvm::all_of(passes_, [](const auto& pass) { return pass->report().inputs.has_value(); });
+std::uint64_t UnitChecker::memoryBytes() const {
+  std::uint64_t bytes = 0;
+  for (const Runner& pass : allPasses()) bytes += pass->memoryBytes();
+  return bytes;
 }
 
 bool UnitChecker::reads(const std::string& file) const {
-  return file == settings_.unit || llvm::any_of(passes_, [&](const auto& pass) {
+  return file == settings_.unit || llvm::any_of(allPasses(), [&](const Runner& pass) {
            const auto& inputs = pass->report().inputs;
            return inputs && std::ranges::binary_search(*inputs, file);
          });
@@ -73,7 +115,7 @@ bool UnitChecker::reads(const std::string& file) const {
 
 std::vector<std::string> UnitChecker::inputs() const {
   std::set<std::string> files = {settings_.unit};
-  for (const auto& pass : passes_) {
+  for (const Runner& pass : allPasses()) {
     if (const auto& inputs = pass->report().inputs) files.insert(inputs->begin(), inputs->end());
   }
   return {files.begin(), files.end()};
@@ -81,14 +123,14 @@ std::vector<std::string> UnitChecker::inputs() const {
 
 std::vector<std::string> UnitChecker::libraryInputs() const {
   std::set<std::string> files;
-  for (const auto& pass : passes_)
+  for (const Runner& pass : allPasses())
     files.insert(pass->report().libraryInputs.begin(), pass->report().libraryInputs.end());
   return {files.begin(), files.end()};
 }
 
 Linkage UnitChecker::linkage() const {
   Linkage merged;
-  for (const auto& pass : passes_) {
+  for (const Runner& pass : first_->report().passesAreAlike ? std::vector{first_} : allPasses()) {
     const std::optional<Linkage>& linkage = pass->report().linkage;
     if (!linkage) continue;
     llvm::append_range(merged.definitions, linkage->definitions);
@@ -100,13 +142,13 @@ Linkage UnitChecker::linkage() const {
 }
 
 bool UnitChecker::takeLinkageChange() {
-  return llvm::count_if(passes_, [](const auto& pass) { return pass->takeLinkageChange(); }) != 0;
+  return llvm::count_if(allPasses(), [](const Runner& pass) { return pass->takeLinkageChange(); }) != 0;
 }
 
 std::vector<Finding> UnitChecker::findings() const {
   std::vector<Finding> merged;
   std::map<Range, Severity> seen;
-  for (const auto& [index, pass] : llvm::enumerate(passes_)) {
+  for (const Runner& pass : allPasses()) {
     const std::size_t earlier = merged.size();
     for (const Finding& finding : pass->report().findings) {
       if (const auto known = seen.find(finding.range); known != seen.end()) {
@@ -118,7 +160,7 @@ std::vector<Finding> UnitChecker::findings() const {
       }
       merged.push_back(finding);
       const std::string target = pass->job().pass.device.value_or(Architecture()).name();
-      if (index >= fixedPasses && finding.message.find(target) == std::string::npos)
+      if (pass != first_ && pass->job().pass.isDevice() && finding.message.find(target) == std::string::npos)
         merged.back().message += compose(" (when compiling for {0})", target);
     }
     for (const Finding& finding : llvm::drop_begin(merged, earlier)) {
@@ -155,14 +197,19 @@ void hoverIn(Runners runners, const wire::HoverQuery& query, std::function<void(
 }  // namespace
 
 void UnitChecker::hover(const std::string& file, std::uint32_t offset, std::function<void(std::optional<Hover>)> then) {
-  hoverIn({passes_.begin(), passes_.end()}, {.file = file, .offset = offset}, std::move(then));
+  const auto text = texts_.find(file);
+  const bool mayDiffer =
+      text != texts_.end() && !first_->report().passesAreAlike && llvm::StringRef(*text->second).contains("#if");
+  const std::vector<Runner> passes = mayDiffer ? allPasses() : std::vector{first_};
+  hoverIn({passes.begin(), passes.end()}, {.file = file, .offset = offset}, std::move(then));
 }
 
 void UnitChecker::fixes(const Finding& finding, std::function<void(std::vector<Fix>)> then) {
   const auto isIt = [&](const Finding& each) { return each.rule == finding.rule && each.range == finding.range; };
+  const std::vector<Runner> passes = allPasses();
   const auto finder =
-      llvm::find_if(passes_, [&](const auto& pass) { return llvm::any_of(pass->report().findings, isIt); });
-  (finder != passes_.end() ? *finder : passes_.front())
+      llvm::find_if(passes, [&](const auto& pass) { return llvm::any_of(pass->report().findings, isIt); });
+  (finder != passes.end() ? *finder : first_)
       ->ask(wire::FixQuery{.rule = finding.rule, .range = finding.range},
             [then = std::move(then)](wire::Answer answer) { then(std::move(answer.fixes)); });
 }

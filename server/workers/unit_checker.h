@@ -17,24 +17,37 @@ struct CheckerSetup {
   std::string cacheFolder;
   /// Told of each prefix that is worth precompiling. May be empty.
   std::function<void(const Job&, std::vector<std::string>)> onWantedPrefixes;
+  /// Told of each pass that is about to run for the first time. May be empty.
+  std::function<void(const Job&)> onNewPass;
 };
 
-/// Runs all passes of one unit side by side, and merges what they find.
+/// Runs the passes of one unit, and merges what they find.
+///
+/// The first pass follows every edit. Another runs only when the first calls for it, and keeps its worker only while it
+/// has a finding of its own.
 class UnitChecker {
  public:
   /// `onReport` must not destroy the checker.
   UnitChecker(const CheckerSetup& setup, BuildSettings settings, Urgency urgency, std::function<void()> onReport);
 
   void update(const Texts& texts, const std::vector<LinkFault>& linkFaults);
+  /// Runs the other passes on the current text, if they have not seen it.
+  void confirm();
+  /// Ends the workers of a complete unit. Its findings stay.
+  void release();
 
   [[nodiscard]] const BuildSettings& settings() const { return settings_; }
-  /// Whether the first device pass has said something about the current text.
-  [[nodiscard]] bool hasReported() const { return passes_.front()->hasReported(); }
+  /// Whether the first pass has said something about the current text.
+  [[nodiscard]] bool hasReported() const { return first_->hasReported(); }
   [[nodiscard]] bool isComplete() const { return busyPasses() == 0; }
+  [[nodiscard]] bool isConfirmed() const { return isConfirmed_ || others_.empty(); }
   [[nodiscard]] std::size_t busyPasses() const;
+  [[nodiscard]] bool hasBusyWorker() const { return first_->isAwake() && !isComplete(); }
+  /// What its workers take.
+  [[nodiscard]] std::uint64_t memoryBytes() const;
   /// False until a report has told.
   [[nodiscard]] bool reads(const std::string& file) const;
-  [[nodiscard]] bool knowsInputs() const;
+  [[nodiscard]] bool knowsInputs() const { return first_->report().inputs.has_value() && isComplete(); }
   [[nodiscard]] std::vector<std::string> inputs() const;
   [[nodiscard]] std::vector<std::string> libraryInputs() const;
   /// Of all passes, as of their last complete reports.
@@ -48,8 +61,13 @@ class UnitChecker {
   void fixes(const Finding& finding, std::function<void(std::vector<Fix>)> then);
 
  private:
-  void addPass(Pass pass);
-  void passReported();
+  using Runner = std::shared_ptr<PassRunner>;
+
+  Runner makePass(Pass pass);
+  void firstReported();
+  void otherReported(PassRunner& pass);
+  void passOnWantedPrefixes(PassRunner& pass);
+  [[nodiscard]] std::vector<Runner> allPasses() const;
 
   const CheckerSetup& setup_;
   BuildSettings settings_;
@@ -57,8 +75,12 @@ class UnitChecker {
   Urgency urgency_;
   Texts texts_;
   std::vector<LinkFault> linkFaults_;
-  /// The oldest target, the host, and then any further targets.
-  std::vector<std::shared_ptr<PassRunner>> passes_;
+  /// For the oldest target, or the only pass of a C++ file.
+  Runner first_;
+  /// The host's, and then those of any further targets.
+  std::vector<Runner> others_;
+  bool isConfirmed_ = false;
+  bool wasEverConfirmed_ = false;
 };
 
 }  // namespace cudals

@@ -41,6 +41,9 @@ void UnitQueue::start(Task task) {
     if (auto text = readFile(file)) texts.try_emplace(file, std::make_shared<const std::string>(std::move(*text)));
   }
   running.checker->update(texts, order.faults);
+  // A core that would stand idle need not wait to be called for.
+  if (running_.size() + waiting_.size() <= jobs_ && running.task.urgency != Urgency::Background)
+    running.checker->confirm();
 }
 
 void UnitQueue::reported(Running& running) {

@@ -39,7 +39,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Need, symbol, onDevice, isOutOfReach, declare
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Linkage, definitions, needs, isPartial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkFault, kind, key, onDevice, severity, message, notes, fixes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, findings, complete, inputs, libraryInputs, linkage, furtherArchitectures,
-                                   wantedPrefixes)
+                                   passesAreAlike, callsForOtherPasses, wantedPrefixes)
 
 namespace wire {
 
@@ -49,7 +49,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, findings, linkage, inputs, libraryInp
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HoverQuery, id, file, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FixQuery, id, rule, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Precompile, prefix)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reported, revision, report)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reported, revision, report, memoryBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, id, hover, fixes)
 
 namespace {

@@ -55,6 +55,7 @@ using Order = std::variant<Job, Update, HoverQuery, FixQuery, Precompile>;
 struct Reported {
   std::uint64_t revision = 0;
   Report report;
+  std::uint64_t memoryBytes = 0;
 };
 
 struct Answer {

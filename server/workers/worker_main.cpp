@@ -5,6 +5,7 @@
 #include <deque>
 #include <mutex>
 
+#include <llvm/Support/Process.h>
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/thread.h>
 
@@ -88,7 +89,7 @@ class Worker {
   }
 
   void obey(const wire::Precompile& order) {
-    llvm::set_thread_priority(llvm::ThreadPriority::Background);
+    if (job_.urgency == Urgency::Live) llvm::set_thread_priority(llvm::ThreadPriority::Background);
     precompile(job_, order.prefix);
     std::_Exit(EXIT_SUCCESS);
   }
@@ -102,8 +103,19 @@ class Worker {
     if (job_.urgency == Urgency::Live && !analyzer_.isComplete() && !std::exchange(hasReportedEarly_, true))
       send(wire::Reported{revision_, analyzer_.report()});
     if (!analyzer_.complete([&] { return !inbox_.isEmpty(); })) return;
-    send(wire::Reported{revision_, analyzer_.report()});
+    send(wire::Reported{revision_, analyzer_.report(), memoryBytes()});
     owesReport_ = false;
+  }
+
+  /// Measured after each full parse and now and then, as that takes a while.
+  std::uint64_t memoryBytes() {
+    constexpr unsigned editsBetweenMeasurements = 64;
+    // Stacks, the program's own pages and the mapped headers.
+    constexpr std::uint64_t outsideHeap = std::uint64_t{48} << 20U;
+    if (std::exchange(measuredParses_, analyzer_.fullParses()) != analyzer_.fullParses() ||
+        revision_ % editsBetweenMeasurements == 0)
+      heapBytes_ = llvm::sys::Process::GetMallocUsage();
+    return heapBytes_ + heapBytes_ / 2 + outsideHeap;
   }
 
   static void send(const wire::Reply& reply) { protocol::writeFrame(wire::encode(reply)); }
@@ -113,6 +125,8 @@ class Worker {
   Analyzer analyzer_;
   Texts texts_;
   std::uint64_t revision_ = 0;
+  unsigned measuredParses_ = 0;
+  std::uint64_t heapBytes_ = 0;
   bool isParsed_ = true;
   bool hasReportedEarly_ = false;
   bool owesReport_ = false;

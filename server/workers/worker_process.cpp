@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <thread>
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/readable_pipe.hpp>
@@ -48,10 +49,14 @@ class WorkerProcess::Channel : public std::enable_shared_from_this<Channel> {
   void close() {
     isClosed_ = true;
     error_code ignored;
-    // The worker ends when its input does, but one that is stopped or stuck in the kernel does not.
-    if (process_) process_->terminate(ignored);
     std::ignore = input_.close(ignored);
     std::ignore = output_.close(ignored);
+    // The worker ends when its input does, but not one that is stopped. Waiting for its end takes milliseconds.
+    std::thread([self = shared_from_this(), work = asio::make_work_guard(loop_)]() mutable {
+      if (error_code failure; self->process_) self->process_->terminate(failure);
+      const auto executor = work.get_executor();
+      asio::post(executor, [self = std::move(self), work = std::move(work)] {});
+    }).detach();
   }
 
  private:

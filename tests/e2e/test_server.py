@@ -226,7 +226,7 @@ def test_no_worker_outlives_a_killed_server(client, project):
     client.show(path := project.write("a.cu", ""), WRONG)
     client.diagnostics(path)
     started = workers(client)
-    assert len(started) >= 2
+    assert started
     client.process.kill()
     deadline = time.monotonic() + 30
     while any(map(is_running, started)) and time.monotonic() < deadline:

@@ -150,5 +150,30 @@ TEST(Verdict, NamesBothTheTargetAndTheOneThatIsNeeded) {
                         HasSubstr("'cp.async.wait_all' needs sm_80 or newer, but the build compiles for sm_75"))));
 }
 
+TEST(HalfTypedCode, AnUnpairedBraceIsOneErrorAndHidesNoOther) {
+  for (const std::string line : {"if (*p) {", "for (int i = 0;\t i < 2; ++i) { ++*p;", "}"}) {
+    const Checked checked("int host();\nnamespace n {\n__global__ void a(int* p) {\n  " + line +
+                          "\n  *p = 1;\n}\n}\n__global__ void b(int* p) {\n  *p = host();\n}\n");
+    EXPECT_THAT(checked.summary(), testing::ElementsAre("4: error [cpp-error]", "9: error [host-call-in-device-code]"))
+        << line;
+  }
+}
+
+TEST(DelayedTemplates, DoNotSeeTheUsersLaterNames) {
+  const Scratch folder;
+  folder.write("lib/lib.h",
+               "template <class T> int twice(T x) { return size + x; }\ntemplate <class T> struct Cell { __device__ "
+               "Cell() { v = 1; } T v; };");
+  folder.write("lib/size.h", "const int size = 1;");
+  const Checked checked(
+      "#include <size.h>\n#include <lib.h>\nnamespace n { const int size = 2; }\nusing namespace n;\nint four = "
+      "twice(2);\n",
+      "-isystem '" + folder.path("lib") + "'", &folder);
+  EXPECT_THAT(checked.summary(), testing::IsEmpty());
+  const Checked dynamic("#include <size.h>\n#include <lib.h>\n__device__ Cell<int> cell;\n",
+                        "-isystem '" + folder.path("lib") + "'", &folder);
+  EXPECT_THAT(dynamic.summary(), testing::ElementsAre("3: error [device-variable-initializer]"));
+}
+
 }  // namespace
 }  // namespace cudals

@@ -1,0 +1,59 @@
+#include "analysis/build/toolkit_job.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
+
+#include "analysis/build/file_tree.h"
+#include "analysis/text.h"
+
+namespace cudals {
+namespace {
+
+using llvm::StringRef;
+
+/// The toolkit and the standard library test only reserved names, their own and NDEBUG, and declare lower-case ones.
+bool isOwnMacro(StringRef flag) {
+  if (!flag.consume_front("-D") && !flag.consume_front("-U")) return false;
+  const StringRef name = flag.take_while(isNameCharacter);
+  const auto starts = [&](StringRef start) { return name.starts_with(start); };
+  return name.upper() == name && llvm::none_of(std::array{"_", "CUDA", "CU_", "NV", "NDEBUG"}, starts);
+}
+
+}  // namespace
+
+Job toolkitJobOf(const Job& job) {
+  if (!job.settings.preIncludes.empty()) return job;
+  Job shared{job.settings, job.pass, {}, job.cacheFolder};
+  std::erase_if(shared.settings.languageFlags,
+                [](StringRef flag) { return flag.starts_with_insensitive("-i") || isOwnMacro(flag); });
+  return shared;
+}
+
+std::string macrosAfterToolkit(const BuildSettings& settings) {
+  std::string directives;
+  for (const StringRef flag : settings.languageFlags) {
+    if (!settings.preIncludes.empty() || !isOwnMacro(flag)) continue;
+    const auto [name, value] = flag.drop_front(2).split('\n').first.split('=');
+    directives += flag[1] == 'U' ? compose("#undef {0}\n", name)
+                                 : compose("#define {0} {1}\n\n", name, flag.contains('=') ? value : "1");
+  }
+  return directives;
+}
+
+bool mayHideAnyOf(const BuildSettings& settings, llvm::ArrayRef<StringRef> headers) {
+  if (!settings.preIncludes.empty()) return false;
+  llvm::StringSet<> names;
+  for (const StringRef header : headers) {
+    names.insert(llvm::sys::path::filename(header));
+    names.insert(llvm::sys::path::filename(llvm::sys::path::parent_path(header)));
+  }
+  names.erase("include");
+  return llvm::any_of(settings.languageFlags, [&](StringRef folder) {
+    return (folder.consume_front("-I") || folder.consume_front("-isystem")) &&
+           !llvm::is_contained(settings.toolkit.includeFolders, folder) &&
+           llvm::any_of(pathsBelow(folder.str(), 1),
+                        [&](StringRef entry) { return names.contains(llvm::sys::path::filename(entry)); });
+  });
+}
+
+}  // namespace cudals
