@@ -60,8 +60,10 @@ bool OtherPasses::editTouchesPassTests(const Texts& texts) const {
     // A function is taken to reach from one unindented brace to the next.
     const std::size_t start = before.take_front(head).rfind("\n}") + 1;
     return llvm::any_of(std::array{before, after}, [&](StringRef text) {
-      const StringRef around = text.slice(start, text.find("\n}", text.size() - tail));
-      return around.contains("#if") || around.contains("#el") || ArchitectureTests::mayTellSides(around);
+      const StringRef above = text.slice(start, head);
+      const StringRef edited = text.slice(lineStart(text, head), text.find('\n', text.size() - tail));
+      return above.count("#if") > above.count("#endif") || edited.contains('#') ||
+             ArchitectureTests::mayTellSides(text.slice(start, text.find("\n}", text.size() - tail)));
     });
   });
 }

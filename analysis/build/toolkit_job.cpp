@@ -1,14 +1,17 @@
 #include "analysis/build/toolkit_job.h"
 
-#include <llvm/ADT/StringSet.h>
+#include <map>
+
 #include <llvm/Support/Path.h>
 
 #include "analysis/build/file_tree.h"
+#include "analysis/files.h"
 #include "analysis/text.h"
 
 namespace cudals {
 namespace {
 
+namespace paths = llvm::sys::path;
 using llvm::StringRef;
 
 /// The toolkit and the standard library test only reserved names, their own and NDEBUG, and declare lower-case ones.
@@ -42,17 +45,23 @@ std::string macrosAfterToolkit(const BuildSettings& settings) {
 
 bool mayHideAnyOf(const BuildSettings& settings, llvm::ArrayRef<StringRef> headers) {
   if (!settings.preIncludes.empty()) return false;
-  llvm::StringSet<> names;
+  // By the first part of the name that it is included with, as in `math.h` or `bits`.
+  std::multimap<StringRef, std::string> names;
   for (const StringRef header : headers) {
-    names.insert(llvm::sys::path::filename(header));
-    names.insert(llvm::sys::path::filename(llvm::sys::path::parent_path(header)));
+    const StringRef name = paths::filename(header);
+    const StringRef parent = paths::filename(paths::parent_path(header));
+    const bool isSearched = parent == "include" || llvm::any_of(parent, llvm::isDigit);
+    if (isSearched) names.emplace(name, name);
+    names.emplace(parent, joinPath(parent, name));
   }
-  names.erase("include");
   return llvm::any_of(settings.languageFlags, [&](StringRef folder) {
-    return (folder.consume_front("-I") || folder.consume_front("-isystem")) &&
-           !llvm::is_contained(settings.toolkit.includeFolders, folder) &&
-           llvm::any_of(pathsBelow(folder.str(), 1),
-                        [&](StringRef entry) { return names.contains(llvm::sys::path::filename(entry)); });
+    if ((!folder.consume_front("-I") && !folder.consume_front("-isystem")) ||
+        llvm::is_contained(settings.toolkit.includeFolders, folder))
+      return false;
+    return llvm::any_of(pathsBelow(folder.str(), 1), [&](StringRef entry) {
+      return llvm::any_of(llvm::make_range(names.equal_range(paths::filename(entry))),
+                          [&](const auto& each) { return !fileStamp(joinPath(folder, each.second)).empty(); });
+    });
   });
 }
 

@@ -120,7 +120,10 @@ void PassRunner::send(wire::Update update) {
 void PassRunner::receive(wire::Reported reported) {
   Report& report = reported.report;
   // These come once for each full parse, whichever text that was of.
-  if (report.inputs) report_.inputs = std::move(report.inputs);
+  if (report.inputs) {
+    report_.inputs = std::move(report.inputs);
+    freshRevision_ = reported.revision;
+  }
   if (!report.wantedPrefixes.empty()) report_.wantedPrefixes = std::move(report.wantedPrefixes);
   if (!report.libraryInputs.empty()) report_.libraryInputs = std::move(report.libraryInputs);
   std::erase_if(recentSplices_, [&](const auto& recent) { return recent.first <= reported.revision; });

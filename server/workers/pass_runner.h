@@ -44,6 +44,8 @@ class PassRunner {
   [[nodiscard]] const Report& report() const { return report_; }
   /// Whether the report's linkage has changed, in more than its places, since the last call.
   bool takeLinkageChange() { return std::exchange(isLinkageNew_, false); }
+  /// Whether the present text was parsed whole, and not by way of an edit to a body.
+  [[nodiscard]] bool isFreshlyParsed() const { return freshRevision_ == revision_; }
   bool takeCallForOtherPasses() { return std::exchange(report_.callsForOtherPasses, false); }
   std::vector<std::string> takeWantedPrefixes() { return std::exchange(report_.wantedPrefixes, {}); }
 
@@ -71,6 +73,7 @@ class PassRunner {
   std::vector<std::pair<std::uint64_t, wire::Splice>> recentSplices_;
   bool isLinkageNew_ = false;
   std::uint64_t revision_ = 0;
+  std::uint64_t freshRevision_ = 0;
   Report report_;
   bool hasReported_ = false;
   bool hasRetried_ = false;

@@ -74,14 +74,16 @@ void UnitChecker::firstReported() {
       others_.back()->wake();
     }
   }
+  const bool isCalled = first_->takeCallForOtherPasses() && !isConfirmed_;
+  // Edit after edit may call for them.
+  if (first_->isComplete()) staysAwake_ = isCalled && !first_->isFreshlyParsed();
   // A file that has just been opened is worth the certainty.
-  if ((first_->takeCallForOtherPasses() && !isConfirmed_) || (urgency_ == Urgency::Live && !wasEverConfirmed_))
-    confirm();
+  if (isCalled || (urgency_ == Urgency::Live && !wasEverConfirmed_)) confirm();
   for (const Runner& pass : others_) otherReported(*pass);
 }
 
 void UnitChecker::otherReported(PassRunner& pass) {
-  if (!pass.isComplete() || !first_->isComplete() || urgency_ != Urgency::Live) return;
+  if (!pass.isComplete() || !first_->isComplete() || urgency_ != Urgency::Live || staysAwake_) return;
   const auto isKnown = [&](const Finding& finding) {
     return llvm::any_of(first_->report().findings, [&](const Finding& each) {
       return each.range == finding.range && each.severity <= finding.severity;

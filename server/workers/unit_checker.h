@@ -81,6 +81,7 @@ class UnitChecker {
   std::vector<Runner> others_;
   bool isConfirmed_ = false;
   bool wasEverConfirmed_ = false;
+  bool staysAwake_ = false;
 };
 
 }  // namespace cudals
