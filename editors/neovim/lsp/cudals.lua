@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
-  cmd = { "cudals" },
-  -- Headers count as C or C++. The server has nothing to say about those that no CUDA unit includes.
-  filetypes = { "cuda", "cpp", "c" },
+  cmd = { require("cudals.server").program() },
+  -- Headers count as C or C++. The server decides which of those files it checks.
+  filetypes = { "cuda", "opencl", "cpp", "c" },
   root_markers = { "compile_commands.json", ".git" },
 }
