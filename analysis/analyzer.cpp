@@ -4,7 +4,9 @@
 
 #include "analysis/build/toolkit_job.h"
 #include "analysis/explain/hover.h"
+#include "analysis/explain/space_hints.h"
 #include "analysis/files.h"
+#include "analysis/frontend/completer.h"
 #include "analysis/frontend/live_unit.h"
 #include "analysis/frontend/prefix.h"
 #include "analysis/link/unit_symbols.h"
@@ -20,6 +22,13 @@ Scene sceneOf(const Job& job, LiveUnit& unit, llvm::ArrayRef<LinkFault> linkFaul
   const bool isComplete = unit.isComplete();
   const Reach& reach = unit.reach();
   return {job, unit.program(), reach, unit.inspector(), isComplete, linkFaults};
+}
+
+/// A unit that is checked for the sake of an open header need not be open itself.
+Texts withUnit(Texts texts, const std::string& unit) {
+  if (auto onDisk = texts.contains(unit) ? std::nullopt : readFile(unit))
+    texts[unit] = std::make_shared<const std::string>(std::move(*onDisk));
+  return texts;
 }
 
 std::vector<Finding> findingsOf(const std::vector<PlacedFinding>& verdict) {
@@ -99,12 +108,7 @@ Analyzer::~Analyzer() = default;
 
 void Analyzer::update(const Texts& texts) {
   State& state = *state_;
-  state.texts = texts;
-  // A unit that is checked for the sake of an open header need not be open itself.
-  const std::string& path = state.job.settings.unit;
-  if (auto onDisk = texts.contains(path) ? std::nullopt : readFile(path)) {
-    state.texts[path] = std::make_shared<const std::string>(std::move(*onDisk));
-  }
+  state.texts = withUnit(texts, state.job.settings.unit);
   const LiveUnit::Change change =
       state.unit != nullptr ? state.unit->update(state.texts) : LiveUnit::Change::NeedsFreshParse;
   if (change == LiveUnit::Change::NeedsFreshParse) state.parseAfresh();
@@ -162,6 +166,22 @@ std::optional<Hover> Analyzer::hover(const std::string& file, std::uint32_t offs
   const Scene scene = state_->scene();
   const std::optional<Subject> subject = scene.inspector.subjectAt(file, offset);
   return subject ? std::optional(explainSubject(scene, *subject)) : std::nullopt;
+}
+
+std::optional<Outline> Analyzer::outline(const std::string& file, std::optional<std::uint32_t> offset) {
+  if (state_->unit == nullptr) return std::nullopt;
+  std::optional<Outline> outline = state_->unit->inspector().outlineOf(file, offset);
+  if (outline && !offset && state_->job.urgency == Urgency::Live)
+    llvm::append_range(outline->hints, spaceHints(state_->scene(), file));
+  return outline;
+}
+
+Completion Analyzer::completion(const Texts& texts, const std::string& file, std::uint32_t offset,
+                                bool wantsSignatures) {
+  const Texts all = withUnit(texts, state_->job.settings.unit);
+  if (state_->unit == nullptr || !all.contains(state_->job.settings.unit) || !all.contains(file)) return {};
+  state_->precompileIfStable();
+  return completeAt(state_->job, all, file, offset, wantsSignatures);
 }
 
 std::vector<Fix> Analyzer::fixes(const std::string& rule, const Range& range) {

@@ -8,6 +8,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "analysis/build/settings.h"
+#include "analysis/completion.h"
 #include "analysis/report.h"
 
 namespace cudals {
@@ -29,6 +30,10 @@ class Analyzer {
 
   Report report();
   std::optional<Hover> hover(const std::string& file, std::uint32_t offset);
+  /// With an offset, just the name there. Nothing for a file that the unit does not read.
+  std::optional<Outline> outline(const std::string& file, std::optional<std::uint32_t> offset);
+  /// For a place in one of `texts`. They need not be those of the last update.
+  Completion completion(const Texts& texts, const std::string& file, std::uint32_t offset, bool wantsSignatures);
   /// The fixes of the finding with this rule and range, the preferred one first.
   std::vector<Fix> fixes(const std::string& rule, const Range& range);
 

@@ -7,6 +7,7 @@
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
 
 namespace cudals {
 
@@ -33,6 +34,13 @@ std::string joinPath(llvm::StringRef folder, llvm::StringRef name) {
 bool isInside(llvm::StringRef path, llvm::StringRef folder) {
   if (folder.empty() || !path.consume_front(folder)) return false;
   return path.empty() || paths::is_separator(path.front()) || paths::is_separator(folder.back());
+}
+
+std::string digestOf(llvm::StringRef bytes) { return std::to_string(llvm::xxh3_64bits(bytes)); }
+
+std::string resourceFolder() {
+  static const std::string folder = joinPath(paths::parent_path(fs::getMainExecutable("cudals", nullptr)), "resources");
+  return folder;
 }
 
 std::optional<std::string> readFile(const std::string& path) {

@@ -16,6 +16,11 @@ std::string joinPath(llvm::StringRef folder, llvm::StringRef name);
 
 bool isInside(llvm::StringRef path, llvm::StringRef folder);
 
+std::string digestOf(llvm::StringRef bytes);
+
+/// Holds Clang's built-in headers, beside the program.
+std::string resourceFolder();
+
 /// The bytes of a regular file.
 std::optional<std::string> readFile(const std::string& path);
 

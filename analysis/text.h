@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -58,6 +59,14 @@ inline std::size_t commonTail(llvm::StringRef a, llvm::StringRef b) {
 }
 
 inline bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+/// The names, keywords and numbers in a text.
+inline std::vector<llvm::StringRef> wordsOf(llvm::StringRef text) {
+  std::vector<llvm::StringRef> words;
+  for (text = text.drop_until(isNameCharacter); !text.empty(); text = text.drop_until(isNameCharacter))
+    text = text.drop_front(words.emplace_back(text.take_while(isNameCharacter)).size());
+  return words;
+}
 
 /// Finds `word` where it is not part of a longer name.
 inline std::size_t findWord(llvm::StringRef text, llvm::StringRef word) {

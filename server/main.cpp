@@ -33,8 +33,11 @@ struct CommandLine {
   cl::opt<OutputFormat> format{"format", cl::desc("How to print the findings"),
                                cl::values(clEnumValN(OutputFormat::Text, "text", "For people (the default)"),
                                           clEnumValN(OutputFormat::Json, "json", "A JSON array"),
-                                          clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0")),
+                                          clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0"),
+                                          clEnumValN(OutputFormat::MsBuild, "msbuild", "As MSBuild reads errors")),
                                cl::sub(check), cl::cat(category)};
+  cl::opt<std::string> configuration{"configuration", cl::desc("Visual Studio's configuration, as in Release|x64"),
+                                     cl::value_desc("NAME"), cl::sub(check), cl::cat(category)};
   cl::opt<bool> fix{"fix", cl::desc("Apply the fixes that keep the program's meaning"), cl::sub(check),
                     cl::cat(category)};
   cl::opt<unsigned> jobs{"j",
@@ -58,9 +61,7 @@ ExitCode showRules(const CommandLine& line) {
   } else if (line.rule.empty()) {
     printRuleList(llvm::outs());
   } else if (!printRule(line.rule, llvm::outs())) {
-    llvm::WithColor::error(llvm::errs(), "cudals")
-        << "there is no rule '" << line.rule << "'; 'cudals rules' lists them\n";
-    return ExitCode::CouldNotCheck;
+    return couldNotCheck("there is no rule '" + line.rule + "'; 'cudals rules' lists them");
   }
   return ExitCode::Clean;
 }
@@ -80,8 +81,8 @@ ExitCode run(llvm::ArrayRef<const char*> arguments) {
   if (line.rules) return showRules(line);
   if (line.doctor) return runDoctor(line.patient, llvm::outs());
   if (!line.check) runLanguageServer();
-  CheckOptions options{line.paths, line.buildFolder, line.format, line.fix,
-                       llvm::hardware_concurrency(line.jobs).compute_thread_count()};
+  CheckOptions options{line.paths,  line.buildFolder, line.configuration,
+                       line.format, line.fix,         llvm::hardware_concurrency(line.jobs).compute_thread_count()};
   if (own.size() != arguments.size()) options.nvccFlags.emplace(arguments.begin() + own.size() + 1, arguments.end());
   return runCheck(options);
 }

@@ -257,7 +257,7 @@ class CommandReader {
 
   void readOptionsFile(const std::string& file) {
     // Reading each file once also ends a file that names itself.
-    if (!optionsFiles_.insert(file).second) return;
+    if (!settings_.optionsFiles.insert(file).second) return;
     const std::vector<std::string> words = splitCommandLine(readFile(file).value_or(""));
     if (isNvcc_) {
       readNvcc(words);
@@ -317,7 +317,7 @@ class CommandReader {
   BuildSettings& settings_;
   StringRef directory_;
   bool isNvcc_ = false;
-  std::set<std::string> optionsFiles_;
+
   std::optional<WarningAction> frontEndAction_;
 };
 

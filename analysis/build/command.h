@@ -21,7 +21,7 @@ struct Command {
   bool isVisualStudios = false;
   /// Names what its object file is linked into, where the description tells.
   std::string target;
-  /// The unit is compiled for other targets as well, and perhaps with other macros.
+  /// The unit is compiled for other targets as well, and perhaps with other flags.
   bool isShared = false;
   bool hasVariants = false;
 };

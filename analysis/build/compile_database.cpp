@@ -41,11 +41,15 @@ std::string targetOf(const Command& command) {
   return {};
 }
 
-std::vector<llvm::StringRef> macrosOf(const Command& command) {
-  std::vector<llvm::StringRef> macros;
-  llvm::copy_if(command.words, std::back_inserter(macros),
-                [](llvm::StringRef word) { return word.starts_with("-D") || word.starts_with("/D"); });
-  return macros;
+/// Without the names of what it writes, which differ from target to target.
+std::vector<llvm::StringRef> flagsOf(const Command& command) {
+  std::vector<llvm::StringRef> flags;
+  llvm::StringRef previous;
+  for (const llvm::StringRef word : command.words) {
+    if (!llvm::is_contained({"-o", "-MF", "-MT", "-MQ"}, std::exchange(previous, word)) && !word.starts_with("/Fo"))
+      flags.push_back(word);
+  }
+  return flags;
 }
 
 }  // namespace
@@ -53,7 +57,7 @@ std::vector<llvm::StringRef> macrosOf(const Command& command) {
 void addCommand(CompileDatabase& database, std::string unit, Command command) {
   if (const auto first = database.find(unit); first != database.end()) {
     first->second.isShared = true;
-    first->second.hasVariants |= macrosOf(first->second) != macrosOf(command);
+    first->second.hasVariants |= flagsOf(first->second) != flagsOf(command);
   } else {
     database.emplace(std::move(unit), std::move(command));
   }

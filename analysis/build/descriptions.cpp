@@ -71,7 +71,7 @@ const CompileDatabase* Descriptions::visualStudioIn(const std::string& folder) {
   if (isNew) {
     VisualStudioBuild build;
     for (const std::string& file : visualStudioFilesIn(folder))
-      readVisualStudio(file, projectFileFor(folder).configuration, build);
+      readVisualStudio(file, configuration_.empty() ? projectFileFor(folder).configuration : configuration_, build);
     for (const std::string& file : build.files) watch(file);
     llvm::append_range(problems_, build.problems);
     if (!build.commands.empty()) database = std::move(build.commands);
@@ -136,7 +136,7 @@ bool Descriptions::forgetIfChanged() {
                    [&](const auto& known) { return !known.second && isUnread(locateDatabase(known.first)); }) ||
       llvm::any_of(visualStudio_,
                    [&](const auto& known) { return llvm::any_of(visualStudioFilesIn(known.first), isUnread); });
-  if (changed) *this = Descriptions(buildFolder_, ruleIds_);
+  if (changed) *this = Descriptions(buildFolder_, configuration_, ruleIds_);
   return changed;
 }
 

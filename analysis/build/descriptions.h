@@ -14,8 +14,8 @@ namespace cudals {
 /// Finds and reads the files that describe a build, each once, and knows when that is out of date.
 class Descriptions {
  public:
-  Descriptions(std::string buildFolder, std::vector<std::string> ruleIds)
-      : buildFolder_(std::move(buildFolder)), ruleIds_(std::move(ruleIds)) {}
+  Descriptions(std::string buildFolder, std::string configuration, std::vector<std::string> ruleIds)
+      : buildFolder_(std::move(buildFolder)), configuration_(std::move(configuration)), ruleIds_(std::move(ruleIds)) {}
 
   // Each of these looks in `folder` and then in those above it.
 
@@ -25,6 +25,8 @@ class Descriptions {
   std::optional<Command> flagsFileFor(llvm::StringRef folder);
   const ProjectFile& projectFileFor(llvm::StringRef folder);
 
+  /// Counts a file among the descriptions. Returns whether it exists.
+  bool watch(const std::string& file);
   bool forgetIfChanged();
 
   /// What was wrong with the build descriptions read since the last call.
@@ -37,10 +39,9 @@ class Descriptions {
   const CompileDatabase* visualStudioIn(const std::string& folder);
   /// Empty if neither the folder nor one above it has such a file.
   std::string nearest(llvm::StringRef folder, llvm::StringRef name);
-  /// Returns whether the file exists.
-  bool watch(const std::string& file);
 
   std::string buildFolder_;
+  std::string configuration_;
   std::vector<std::string> ruleIds_;
   /// By the folder that was searched.
   std::map<std::string, std::optional<CompileDatabase>> compileCommands_;

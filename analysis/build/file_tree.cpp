@@ -4,6 +4,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "analysis/text.h"
+
 namespace cudals {
 
 using llvm::StringRef;
@@ -26,9 +28,12 @@ bool isCOrCpp(StringRef file) {
   return llvm::is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".c++"}, llvm::sys::path::extension(file));
 }
 
+std::size_t sharedFolders(StringRef a, StringRef b) {
+  return llvm::count_if(a.take_front(commonHead(a, b)), [](char c) { return llvm::sys::path::is_separator(c); });
+}
+
 void sortByNearness(std::vector<std::string>& files, StringRef file) {
-  const auto shared = [&](StringRef other) { return std::ranges::mismatch(file, other).in1 - file.begin(); };
-  llvm::stable_sort(files, [&](StringRef a, StringRef b) { return shared(a) > shared(b); });
+  llvm::stable_sort(files, [&](StringRef a, StringRef b) { return commonHead(file, a) > commonHead(file, b); });
 }
 
 }  // namespace cudals

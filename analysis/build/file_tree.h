@@ -14,6 +14,9 @@ std::vector<std::string> pathsBelow(const std::string& folder, int depth = 32);
 /// Whether the name is that of a C, C++ or CUDA source, and not of a header.
 bool isCOrCpp(llvm::StringRef file);
 
+/// How many folders, from the root down, two paths have in common.
+std::size_t sharedFolders(llvm::StringRef a, llvm::StringRef b);
+
 /// Orders `files` so that those nearest to `file` in the tree come first.
 void sortByNearness(std::vector<std::string>& files, llvm::StringRef file);
 

@@ -2,22 +2,55 @@
 
 #include <set>
 
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "analysis/build/file_tree.h"
 #include "analysis/files.h"
+#include "analysis/text.h"
 
 namespace cudals {
 
 using llvm::StringRef;
 
+namespace {
+
+/// Projects bring their own versions of these for other platforms, which must not shadow the real ones.
+bool isStandardHeader(StringRef name) {
+  return name.find_first_of("./") == StringRef::npos || name.starts_with("sys/") || name.starts_with("std") ||
+         llvm::is_contained(
+             {"assert.h", "ctype.h", "dirent.h", "errno.h", "float.h", "getopt.h", "inttypes.h", "limits.h", "malloc.h",
+              "math.h", "memory.h", "omp.h", "pthread.h", "string.h", "strings.h", "time.h", "unistd.h"},
+             name);
+}
+
+std::vector<std::string> systemFolders() {
+  return {"/usr/include", "/usr/include/x86_64-linux-gnu", "/usr/local/include", joinPath(resourceFolder(), "include")};
+}
+
+}  // namespace
+
+std::set<std::string> searchedFolders(const BuildSettings& unit, llvm::ArrayRef<std::string> inputs) {
+  std::set<std::string> folders;
+  for (const std::string& input : inputs) folders.emplace(llvm::sys::path::parent_path(input));
+  for (StringRef flag : unit.languageFlags) {
+    if (flag.consume_front("-I")) folders.emplace(flag);
+  }
+  return folders;
+}
+
+std::string IncludeGraph::textOf(const std::string& file) const {
+  const auto open = unsaved_.find(file);
+  return open != unsaved_.end() ? *open->second : readFile(file).value_or("");
+}
+
 const IncludeGraph::Scan& IncludeGraph::scanOf(const std::string& file) {
   const auto [known, isNew] = scans_.try_emplace(file);
   if (!isNew) return known->second;
-  const auto open = unsaved_.find(file);
-  const std::string text = open != unsaved_.end() ? *open->second : readFile(file).value_or("");
+  const std::string text = textOf(file);
   known->second.showsCuda = llvm::any_of(std::array{"<<<", "__global__", "threadIdx"},
                                          [&](StringRef sign) { return StringRef(text).contains(sign); });
   for (StringRef line : llvm::split(text, '\n')) {
@@ -27,8 +60,8 @@ const IncludeGraph::Scan& IncludeGraph::scanOf(const std::string& file) {
     if (!line.consume_front("include")) continue;
     line = line.ltrim();
     const bool quoted = line.consume_front("\"");
-    if (quoted || line.consume_front("<"))
-      known->second.includes.push_back({line.split(quoted ? '"' : '>').first.str(), quoted});
+    const bool isNamed = quoted || line.consume_front("<");
+    known->second.includes.push_back({isNamed ? line.split(quoted ? '"' : '>').first.str() : "", quoted});
   }
   return known->second;
 }
@@ -73,26 +106,48 @@ std::set<std::string> IncludeGraph::walk(const BuildSettings& unit,
   return seen;
 }
 
+bool IncludeGraph::isInAny(llvm::ArrayRef<std::string> folders, const std::string& name) {
+  return llvm::any_of(folders, [&](const std::string& folder) { return !existing(joinPath(folder, name)).empty(); });
+}
+
+bool IncludeGraph::hasLooseEnds(const BuildSettings& unit) {
+  bool found = false;
+  walk(unit, [&](const Include& include, const std::string&) {
+    found |= include.name.empty() ||
+             (include.quoted && !isStandardHeader(include.name) && !isInAny(unit.toolkit.includeFolders, include.name));
+  });
+  return found;
+}
+
+std::string IncludeGraph::likeliest(std::vector<std::string> headers, const std::string& includer) const {
+  sortByNearness(headers, includer);
+  std::erase_if(headers, [&, most = sharedFolders(headers.front(), includer)](const std::string& each) {
+    return sharedFolders(each, includer) < most;
+  });
+  if (headers.size() == 1) return headers.front();
+  const std::string text = textOf(includer);
+  const llvm::DenseSet<StringRef> used(llvm::from_range, wordsOf(text));
+  const auto counts = llvm::map_to_vector(headers, [&](const std::string& header) {
+    const std::string offered = textOf(header);
+    return llvm::count_if(llvm::DenseSet<StringRef>(llvm::from_range, wordsOf(offered)),
+                          [&](StringRef word) { return used.contains(word); });
+  });
+  return headers[llvm::max_element(counts) - counts.begin()];
+}
+
 void IncludeGraph::inferIncludeFolders(BuildSettings& unit,
                                        llvm::function_ref<const std::vector<std::string>&()> workspaceFiles) {
-  std::vector<std::string> known = unit.toolkit.includeFolders;
-  known.insert(known.end(), {"/usr/include", "/usr/include/x86_64-linux-gnu", "/usr/local/include",
-                             CUDALS_CLANG_RESOURCES "/include"});
   walk(unit, [&](const Include& include, const std::string& includer) {
-    // A project's stand-in for a system header, as for another platform, must not shadow the real one.
-    const bool isStandard = include.name.find_first_of("./") == std::string::npos;
-    if (isStandard || llvm::any_of(known, [&](const std::string& folder) {
-          return !existing(joinPath(folder, include.name)).empty();
-        }))
+    if (isStandardHeader(include.name) || isInAny(unit.toolkit.includeFolders, include.name) ||
+        (!include.quoted && isInAny(systemFolders(), include.name)))
       return;
     const std::string ending = "/" + include.name;
     std::vector<std::string> candidates;
     llvm::copy_if(workspaceFiles(), std::back_inserter(candidates),
                   [&](const std::string& path) { return path.ends_with(ending); });
     if (candidates.empty()) return;
-    sortByNearness(candidates, includer);
     unit.languageFlags.push_back((include.quoted ? "-iquote" : "-I") +
-                                 StringRef(candidates.front()).drop_back(ending.size()).str());
+                                 StringRef(likeliest(candidates, includer)).drop_back(ending.size()).str());
   });
 }
 

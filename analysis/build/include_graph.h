@@ -5,12 +5,16 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "analysis/build/settings.h"
 #include "analysis/report.h"
 
 namespace cudals {
+
+/// The folders in which a header that the unit lacks may appear, which changes their stamps.
+std::set<std::string> searchedFolders(const BuildSettings& unit, llvm::ArrayRef<std::string> inputs);
 
 /// Follows #include lines by their text alone. That is quick enough to search a project for a header's unit, and errs
 /// on the side of too many edges, as conditions are not evaluated.
@@ -21,6 +25,9 @@ class IncludeGraph {
   /// The real paths of the files that the unit includes, directly or not.
   std::set<std::string> includedBy(const BuildSettings& unit) { return walk(unit, nullptr); }
 
+  /// Whether the unit includes a file that a macro names, or one in quotes that is not there.
+  bool hasLooseEnds(const BuildSettings& unit);
+
   /// Whether the file's text holds a launch, a kernel or a thread's index.
   bool showsCuda(const std::string& file) { return scanOf(file).showsCuda; }
 
@@ -29,6 +36,7 @@ class IncludeGraph {
 
  private:
   struct Include {
+    /// Empty where a macro gives it.
     std::string name;
     bool quoted = false;
   };
@@ -42,6 +50,10 @@ class IncludeGraph {
   std::set<std::string> walk(const BuildSettings& unit,
                              llvm::function_ref<void(const Include&, const std::string&)> onMissing);
   const Scan& scanOf(const std::string& file);
+  [[nodiscard]] std::string textOf(const std::string& file) const;
+  /// Of the nearest headers, the one that has the most words in common with the includer.
+  [[nodiscard]] std::string likeliest(std::vector<std::string> headers, const std::string& includer) const;
+  bool isInAny(llvm::ArrayRef<std::string> folders, const std::string& name);
   const std::string& existing(const std::string& candidate);
 
   const Texts& unsaved_;

@@ -15,6 +15,7 @@ llvm::ArrayRef<NvccOption> nvccOptions() {
       {"optix-ir", "optix-ir", None, Effect::StopAtPtx},
       {"ltoir", "ltoir", None, Effect::StopAtPtx},
       {"device-c", "dc", None, Effect::DeviceCompile},
+      {"extensible-whole-program", "ewp", None, Effect::DeviceCompile},
       {"pre-include", "include", List, Effect::PreInclude},
       {"define-macro", "D", List, Effect::Define},
       {"undefine-macro", "U", List, Effect::Undefine},

@@ -113,6 +113,7 @@ BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph)
   const ProjectFile& configured = descriptions_.projectFileFor(paths::parent_path(unit));
   BuildSettings settings = readCommand(command, unit);
   addProjectFlags(configured.flags, configured.folder(), settings);
+  for (const std::string& file : settings.optionsFiles) descriptions_.watch(file);
   // A neighbour's command does not make a C++ file CUDA.
   if (!command.isOwn)
     settings.isCuda = unit.ends_with(".cu") || unit.ends_with(".cuh") || (command.origin.empty() && settings.isCuda);

@@ -21,6 +21,8 @@ struct ProjectOptions {
   std::vector<std::string> extraFlags;
   /// For a file with no command, `extraFlags` are all that nvcc is given.
   bool flagsAreComplete = false;
+  /// Visual Studio's, in place of the project file's.
+  std::string configuration;
   /// Those that a project file may name.
   std::vector<std::string> ruleIds;
 };
@@ -29,7 +31,7 @@ struct ProjectOptions {
 class Project {
  public:
   explicit Project(ProjectOptions options)
-      : options_(std::move(options)), descriptions_(options_.buildFolder, options_.ruleIds) {}
+      : options_(std::move(options)), descriptions_(options_.buildFolder, options_.configuration, options_.ruleIds) {}
 
   /// The settings of the unit in which `file` is checked: the file itself, or a unit that includes it.
   /// Nothing for a file that has no part in CUDA code, or is excluded.

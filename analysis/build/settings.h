@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,8 @@ struct BuildSettings {
   /// In Clang's spelling and the command's order, with absolute paths.
   std::vector<std::string> languageFlags;
   std::vector<std::string> preIncludes;
+  /// The response files that the command reads.
+  std::set<std::string> optionsFiles;
   std::string standard = "c++17";
   /// Ascending.
   std::vector<Architecture> architectures;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "analysis/explain/built_ins.h"
 #include "analysis/text.h"
 
 namespace cudals {
@@ -60,15 +61,62 @@ std::string whetherCallable(const Scene& scene, FunctionId callee, FunctionId wi
                  hereIs(scene, within));
 }
 
+constexpr std::size_t mostListed = 4;
+
+/// The function itself, or those that are instantiated from it.
+std::vector<FunctionId> instancesOf(const Scene& scene, FunctionId id) {
+  if (!scene.function(id).isPattern) return {id};
+  std::vector<FunctionId> instances;
+  llvm::copy_if(scene.reach.liveInUserCode(), std::back_inserter(instances),
+                [&](FunctionId each) { return scene.function(each).pattern == id; });
+  return instances;
+}
+
+std::string chain(const Scene& scene, llvm::ArrayRef<FunctionId> functions) {
+  std::vector<std::string> names;
+  for (const FunctionId& each : functions) {
+    const bool isShown = scene.function(each).inUserCode || &each == &functions.front() || &each == &functions.back();
+    if (isShown || names.back() != "…") names.push_back(isShown ? "`" + scene.name(each) + "`" : "…");
+  }
+  return llvm::join(names, " → ");
+}
+
+std::string whoReaches(const Scene& scene, FunctionId id) {
+  const std::vector<std::vector<FunctionId>> ways = scene.reach.waysTo(instancesOf(scene, id));
+  if (ways.empty()) return scene.isComplete ? "No kernel of this unit reaches it." : "";
+  const auto chains =
+      llvm::map_range(llvm::ArrayRef(ways).take_front(mostListed), [&](const auto& way) { return chain(scene, way); });
+  return compose("Reached from {0}: {1}{2}.", ways.size() == 1 ? "1 kernel" : compose("{0} kernels", ways.size()),
+                 llvm::join(chains, "; "), ways.size() > mostListed ? "; …" : "");
+}
+
+std::string resourcesOf(const Scene& scene, FunctionId kernel) {
+  const KernelLimits& limits = scene.function(kernel).details.limits;
+  std::string text = compose("{0} bytes of parameters", limits.parameterBytes);
+  if (scene.function(kernel).isDefined)
+    text = compose("{0} bytes of static shared memory, {1}", scene.bytesOf(scene.sharedVariablesOf(kernel)), text);
+  if (!limits.launchBounds.empty())
+    text += compose(", launch bounds of {0} threads in a block", limits.launchBounds[0]);
+  if (limits.launchBounds.size() > 1)
+    text += compose(" and at least {0} blocks on a multiprocessor", limits.launchBounds[1]);
+  return compose("`{0}` has {1}.", scene.name(kernel), text);
+}
+
 void explainFunction(const Scene& scene, const Subject& subject, FunctionId id, Hover& hover) {
   const Function& function = scene.function(id);
   hover.paragraphs.push_back(whereItRuns(scene, function));
   if (subject.within && subject.isUse) hover.paragraphs.push_back(whetherCallable(scene, id, *subject.within));
   if (!isDeviceCode(function) || !scene.reach.isLive(id)) return;
+  if (function.inUserCode && function.space == Space::Kernel) {
+    const std::vector<FunctionId> kernels = instancesOf(scene, id);
+    for (const FunctionId kernel : llvm::ArrayRef(kernels).take_front(mostListed))
+      hover.paragraphs.push_back(resourcesOf(scene, kernel));
+  } else if (function.inUserCode) {
+    hover.paragraphs.push_back(whoReaches(scene, id));
+  }
   if (const std::vector<FunctionId> cycle = scene.recursionFrom(id); !cycle.empty()) {
-    const auto names = llvm::map_range(cycle, [&](FunctionId each) { return "`" + scene.name(each) + "`"; });
     hover.paragraphs.push_back(
-        compose("Its stack size on the device is unknown, because of the recursion {0}.", llvm::join(names, " → ")));
+        compose("Its stack size on the device is unknown, because of the recursion {0}.", chain(scene, cycle)));
   }
 }
 
@@ -114,6 +162,9 @@ std::string whetherUsable(const Scene& scene, const Variable& variable, Function
 
 Hover explainSubject(const Scene& scene, const Subject& subject) {
   Hover hover{subject.range, subject.declaration};
+  const bool isUsers =
+      subject.isLocal || subject.isMember || (subject.function && scene.function(*subject.function).inUserCode);
+  if (!isUsers) hover.paragraphs.push_back(aboutBuiltIn(subject.name).str());
   llvm::StringRef specifiers;
   if (subject.variable) {
     const Variable& variable = scene.variable(*subject.variable);
@@ -133,6 +184,7 @@ Hover explainSubject(const Scene& scene, const Subject& subject) {
       specifiers = spelling(function.space);
     explainFunction(scene, subject, *subject.function, hover);
   }
+  std::erase(hover.paragraphs, "");
   if (!specifiers.empty()) hover.declaration.insert(subject.specifierOffset, specifiers.str() + " ");
   return hover;
 }

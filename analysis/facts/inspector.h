@@ -9,6 +9,7 @@
 
 #include "analysis/build/settings.h"
 #include "analysis/facts/program.h"
+#include "analysis/outline.h"
 #include "analysis/report.h"
 
 namespace cudals {
@@ -66,6 +67,7 @@ struct Declaration {
   /// Where specifiers can be added. Absent where a macro writes the declaration.
   std::optional<Range> specifierPlace;
   std::vector<WrittenSpecifier> specifiers;
+  bool saysExtern = false;
 };
 
 struct Prototype {
@@ -86,6 +88,7 @@ struct LaterFunction {
 /// What the cursor is on.
 struct Subject {
   Range range;
+  std::string name;
   std::string declaration;
   /// Where in `declaration` the specifiers belong: behind a template's parameters.
   std::size_t specifierOffset = 0;
@@ -137,6 +140,10 @@ class Inspector {
   /// The declared names that the function could have meant by `name`, likeliest first.
   [[nodiscard]] virtual std::vector<std::string> similarNames(llvm::StringRef name, FunctionId user) const = 0;
   [[nodiscard]] virtual std::optional<Subject> subjectAt(const std::string& file, std::uint32_t offset) = 0;
+
+  /// With an offset, just the name there. Nothing for a file that the unit does not read.
+  [[nodiscard]] virtual std::optional<Outline> outlineOf(const std::string& file,
+                                                         std::optional<std::uint32_t> offset) = 0;
 
   [[nodiscard]] llvm::StringRef textIn(const Range& range) const {
     return textOf(range.file).slice(range.begin, range.end);

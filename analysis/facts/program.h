@@ -45,7 +45,7 @@ enum class Memory : std::uint8_t { Host, Global, Constant, Shared, Managed, Buil
 struct Circumstances {
   /// Evaluated by the compiler, so that nothing is emitted for it.
   bool constant : 1 = false;
-  /// Under an ordinary `if` whose constant condition rules it out.
+  /// Behind a `return`, or under a constant condition that may rule it out.
   bool dead : 1 = false;
   /// Written in a default argument or default member initialiser, and run here.
   bool borrowed : 1 = false;

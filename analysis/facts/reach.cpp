@@ -31,6 +31,7 @@ void Reach::findLive(llvm::function_ref<void(FunctionId)> collect) {
   const auto visit = [&](FunctionId id, Step use) {
     if (id >= states_.size()) states_.resize(program_.functions.size());
     State& state = states_[id];
+    state.named |= use.call != nullptr && use.call->kind != CallKind::Definition;
     if (std::exchange(state.live, true)) return;
     state.firstUse = use;
     state.order = live_.size();
@@ -108,6 +109,29 @@ std::vector<Step> Reach::pathTo(FunctionId id) const {
     for (; (states_[id].*parent).call != nullptr; id = path.back().caller) path.push_back(states_[id].*parent);
   }
   return path;
+}
+
+std::vector<std::vector<FunctionId>> Reach::waysTo(llvm::ArrayRef<FunctionId> functions) const {
+  llvm::DenseMap<FunctionId, llvm::SmallVector<FunctionId, 2>> callers;
+  for (const FunctionId id : live_) {
+    for (const Call& call : program_.functions[id].calls) {
+      if (isInKernel(id) && runsInCaller(program_, call)) callers[call.callee].push_back(id);
+    }
+  }
+  std::vector<FunctionId> queue = functions;
+  llvm::DenseMap<FunctionId, FunctionId> next;
+  for (const FunctionId id : queue) next[id] = id;
+  std::vector<std::vector<FunctionId>> ways;
+  for (std::size_t i = 0; i != queue.size();) {
+    const FunctionId id = queue[i++];
+    for (const FunctionId caller : callers.lookup(id)) {
+      if (next.try_emplace(caller, id).second) queue.push_back(caller);
+    }
+    if (program_.functions[id].space != Space::Kernel) continue;
+    std::vector<FunctionId>& way = ways.emplace_back(1, id);
+    while (next[way.back()] != way.back()) way.push_back(next[way.back()]);
+  }
+  return ways;
 }
 
 std::vector<FunctionId> Reach::closureOf(FunctionId kernel) const {

@@ -34,6 +34,8 @@ class Reach {
   [[nodiscard]] std::uint32_t orderOf(FunctionId id) const { return isLive(id) ? states_[id].order : 0; }
   /// nvcc generates code for it, which is when it checks its calls of host functions.
   [[nodiscard]] bool isEmitted(FunctionId id) const { return isLive(id) && states_[id].emitted; }
+  /// Some function calls it or takes its address, even one that nothing uses.
+  [[nodiscard]] bool isNamed(FunctionId id) const { return isLive(id) && states_[id].named; }
   /// A kernel runs it, through code that no constant condition rules out.
   [[nodiscard]] bool isInKernel(FunctionId id) const { return isLive(id) && states_[id].inKernel; }
   [[nodiscard]] bool isInstantiated(FunctionId id) const { return isLive(id) && states_[id].instantiated; }
@@ -44,12 +46,15 @@ class Reach {
   /// The calls that lead to the function, nearest first: from a kernel if one reaches it, and on to its launch.
   [[nodiscard]] std::vector<Step> pathTo(FunctionId id) const;
 
+  /// For each kernel that runs one of `functions`, the shortest way there, from the kernel to the function.
+  [[nodiscard]] std::vector<std::vector<FunctionId>> waysTo(llvm::ArrayRef<FunctionId> functions) const;
   /// The functions that run as part of `kernel`, itself first.
   [[nodiscard]] std::vector<FunctionId> closureOf(FunctionId kernel) const;
 
  private:
   struct State {
     bool live = false;
+    bool named = false;
     bool emitted = false;
     bool inKernel = false;
     bool instantiated = false;

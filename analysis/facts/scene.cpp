@@ -72,6 +72,22 @@ bool Scene::isCalledFromMain(FunctionId callee) const {
   return reached.contains(callee);
 }
 
+std::vector<VariableId> Scene::sharedVariablesOf(FunctionId kernel) const {
+  llvm::SetVector<VariableId, std::vector<VariableId>> read;
+  for (const FunctionId id : reach.closureOf(kernel)) {
+    for (const VariableUse& use : function(id).details.variableUses) {
+      const Variable& used = variable(use.variable);
+      if (used.memory == Memory::Shared && used.isDefined && use.access != Access::Write && !use.when.dead)
+        read.insert(use.variable);
+    }
+  }
+  return read.takeVector();
+}
+
+std::uint64_t Scene::bytesOf(llvm::ArrayRef<VariableId> variables) const {
+  return llvm::sum_of(llvm::map_range(variables, [&](VariableId id) { return variable(id).bytes; }), std::uint64_t{0});
+}
+
 std::vector<FunctionId> Scene::recursionFrom(FunctionId start) const {
   struct Frame {
     FunctionId id;

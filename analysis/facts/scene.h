@@ -53,6 +53,9 @@ struct Scene {
   /// Only then is the linker sure to look for what the function needs.
   [[nodiscard]] bool isCalledFromMain(FunctionId callee) const;
 
+  /// The variables in static shared memory that a kernel's code reads. The others are optimised away.
+  [[nodiscard]] std::vector<VariableId> sharedVariablesOf(FunctionId kernel) const;
+  [[nodiscard]] std::uint64_t bytesOf(llvm::ArrayRef<VariableId> variables) const;
   /// A cycle of calls in device code that `start` leads into: its functions, with the first again at the end.
   [[nodiscard]] std::vector<FunctionId> recursionFrom(FunctionId start) const;
 };

@@ -125,6 +125,11 @@ class BodyWalker {
       for (const Decl* declaration : declarations->decls()) walkDeclaration(*declaration, usage);
     } else if (const auto* branch = dyn_cast<IfStmt>(&statement)) {
       walkIf(*branch, usage);
+    } else if (const auto* block = dyn_cast<CompoundStmt>(&statement)) {
+      walkBlock(*block, usage.as({}));
+    } else if (isDetailed_ && hasRuledOutPart(statement)) {
+      usage.when.dead = true;
+      for (const Stmt* child : statement.children()) walk(child, usage.as({}));
     } else if (const auto* result = dyn_cast<ReturnStmt>(&statement)) {
       walk(result->getRetValue(), usage.object());
     } else if (std::optional<AsmParts> parts = asmPartsOf(statement)) {
@@ -289,6 +294,32 @@ class BodyWalker {
       branch.when.dead |= value == !side;
       walk(side ? whenTrue : whenFalse, branch);
     }
+  }
+
+  void walkBlock(const CompoundStmt& block, Usage usage) {
+    const bool isDead = usage.when.dead;
+    for (const Stmt* each : block.body()) {
+      if (isa<LabelStmt, SwitchCase>(each)) usage.when.dead = isDead;
+      walk(each, usage);
+      usage.when.dead |= isDetailed_ && alwaysLeaves(each);
+    }
+  }
+
+  [[nodiscard]] bool alwaysLeaves(const Stmt* statement) const {
+    if (const auto* block = dyn_cast_or_null<CompoundStmt>(statement)) return alwaysLeaves(block->body_back());
+    const auto* branch = dyn_cast_or_null<IfStmt>(statement);
+    if (branch == nullptr) return isa_and_nonnull<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(statement);
+    const bool thenLeaves = alwaysLeaves(branch->getThen());
+    if (thenLeaves == alwaysLeaves(branch->getElse())) return thenLeaves;
+    return valueOf(branch->getCond()) == thenLeaves;
+  }
+
+  /// A `switch` on a constant, or a loop that never runs.
+  [[nodiscard]] bool hasRuledOutPart(const Stmt& statement) const {
+    if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return valueOf(choice->getCond()).has_value();
+    if (const auto* loop = dyn_cast<WhileStmt>(&statement)) return valueOf(loop->getCond()) == false;
+    const auto* loop = dyn_cast<ForStmt>(&statement);
+    return loop != nullptr && valueOf(loop->getCond()) == false;
   }
 
   void walkIf(const IfStmt& branch, Usage usage) {

@@ -30,7 +30,7 @@ bool isAlwaysEmitted(const FunctionDecl& definition) {
       return true;
     case TSK_Undeclared:
     case TSK_ExplicitSpecialization:
-      return !definition.isInlined() && definition.isExternallyVisible();
+      return (!definition.isInlined() && definition.isExternallyVisible()) || definition.hasAttr<UsedAttr>();
     default:
       return false;
   }

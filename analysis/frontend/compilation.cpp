@@ -21,7 +21,8 @@ using namespace clang;
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces, with defaults
 class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
  public:
-  Listener(std::vector<FunctionDecl*>& defined, ErrorLog& log) : defined_(defined), log_(log) {}
+  Listener(std::vector<FunctionDecl*>& defined, ErrorLog& log, bool skipsAllBodies)
+      : defined_(defined), log_(log), skipsAllBodies_(skipsAllBodies) {}
 
   void HandleInlineFunctionDefinition(FunctionDecl* /*function*/) override { log_.restoreValidity(); }
 
@@ -29,6 +30,7 @@ class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
   /// A library's plain function leads to none of the user's code. The rules look into only those that make or end an
   /// object, and the device runtime's wrappers.
   bool shouldSkipFunctionBody(Decl* declaration) override {
+    if (skipsAllBodies_) return true;
     const FunctionDecl* function = declaration->getAsFunction();
     return function != nullptr && !function->isTemplated() && !isInUserCode(*function) &&
            !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && enclosingFunction(*function) == nullptr &&
@@ -49,6 +51,7 @@ class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
  private:
   std::vector<FunctionDecl*>& defined_;
   ErrorLog& log_;
+  bool skipsAllBodies_;
 };
 
 class Compilation::Action : public ASTFrontendAction {
@@ -59,7 +62,7 @@ class Compilation::Action : public ASTFrontendAction {
 
  protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
-    auto listener = std::make_unique<Listener>(owner_.defined_, owner_.log_);
+    auto listener = std::make_unique<Listener>(owner_.defined_, owner_.log_, owner_.completion_ != nullptr);
     if (owner_.output_ == nullptr) return listener;
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(std::move(listener));
@@ -100,7 +103,8 @@ class Compilation::FileTracker : public PPCallbacks {
   Compilation& owner_;
 };
 
-Compilation::Compilation(const Job& job) : job_(job), log_(job) {}
+Compilation::Compilation(const Job& job, const CompletionPoint* completion)
+    : job_(job), completion_(completion), log_(job) {}
 
 Compilation::~Compilation() {
   if (parser_ == nullptr) return;
@@ -109,15 +113,17 @@ Compilation::~Compilation() {
 }
 
 llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& job, const Texts& texts,
-                                                                    bool delaysTemplates) {
+                                                                    bool delaysTemplates,
+                                                                    const CompletionPoint* completion) {
   const std::string& unit = job.settings.unit;
   for (Prefix& prefix : llvm::to_vector(llvm::reverse(prefixesOf(*texts.at(unit))))) {
+    if (completion != nullptr && completion->file == unit && completion->offset < prefix.end) continue;
     const std::optional<CachedPrefix> cached = PrefixCache(job).find(prefix.text);
     if (!cached || cached->precompiledFile.empty() ||
         llvm::any_of(cached->inputs, [&](const PrefixInput& input) { return texts.contains(input.path); })) {
       continue;
     }
-    auto compilation = std::make_unique<Compilation>(job);
+    auto compilation = std::make_unique<Compilation>(job, completion);
     if (llvm::errorToBool(compilation->start(unit, texts, cached->precompiledFile, /*isPrefix=*/false))) continue;
     for (const PrefixInput& input : cached->inputs) {
       SourceFile& file = compilation->map().file(input.path);
@@ -138,7 +144,7 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& j
     compilation->parse(delaysTemplates);
     return compilation;
   }
-  auto compilation = std::make_unique<Compilation>(job);
+  auto compilation = std::make_unique<Compilation>(job, completion);
   if (llvm::Error failure = compilation->start(unit, texts, "", /*isPrefix=*/false)) return failure;
   compilation->parse(delaysTemplates);
   return compilation;
@@ -192,7 +198,12 @@ llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, 
   preprocessor().enableIncrementalProcessing();
   preprocessor().addPPCallbacks(std::make_unique<FileTracker>(*this));
   installCompilerIdentity(preprocessor(), job_);
-  compiler_->createSema(action_->getTranslationUnitKind(), nullptr);
+  if (const auto file =
+          completion_ != nullptr ? compiler_->getFileManager().getOptionalFileRef(completion_->file) : std::nullopt) {
+    // Clang takes the column as a number of bytes, which may reach beyond the line.
+    preprocessor().SetCodeCompletionPoint(*file, 1, completion_->offset + 1);
+  }
+  compiler_->createSema(action_->getTranslationUnitKind(), completion_ != nullptr ? completion_->consumer : nullptr);
   // The places of lambdas would go stale with the next edit.
   PrintingPolicy policy = context().getPrintingPolicy();
   policy.AnonymousTagLocations = false;
@@ -235,6 +246,7 @@ void Compilation::parse(bool delaysTemplates) {
     log_.restoreValidity();
     for (Decl* declaration : group.get()) adoptDeclaration(*declaration, dialect_->spaceSpecifiers());
   }
+
   for (const FunctionDecl* refused : log_.refusedRedeclarations())
     passOnSpecifiers(*refused, dialect_->spaceSpecifiers());
 }

@@ -19,16 +19,23 @@
 
 namespace cudals {
 
+struct CompletionPoint {
+  std::string file;
+  std::uint32_t offset = 0;
+  clang::CodeCompleteConsumer* consumer = nullptr;
+};
+
 /// A Clang that stays alive after it has parsed a unit, so that it can take new function bodies.
 class Compilation {
  public:
   /// Parses the unit, whose text must be among `texts`. Its templates are not instantiated yet.
   static llvm::Expected<std::unique_ptr<Compilation>> parseUnit(const Job& job, const Texts& texts,
-                                                                bool delaysTemplates);
+                                                                bool delaysTemplates,
+                                                                const CompletionPoint* completion = nullptr);
   /// Parses just a prefix, for `precompiled`.
   static llvm::Expected<std::unique_ptr<Compilation>> parsePrefix(const Job& job, const std::string& prefix);
 
-  explicit Compilation(const Job& job);
+  explicit Compilation(const Job& job, const CompletionPoint* completion = nullptr);
   ~Compilation();
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
@@ -64,6 +71,7 @@ class Compilation {
   void parse(bool delaysTemplates);
 
   const Job& job_;
+  const CompletionPoint* completion_;
   Texts texts_;  // Clang reads these buffers for as long as it lives
   ErrorLog log_;
   std::shared_ptr<clang::PCHBuffer> output_;

@@ -152,7 +152,7 @@ std::vector<std::string> clangArguments(const Job& job) {
                                         "-xc++",
                                         "-fsyntax-only",
                                         "-std=gnu" + settings.standard.substr(1),
-                                        compose("-resource-dir={0}", CUDALS_CLANG_RESOURCES),
+                                        "-resource-dir=" + resourceFolder(),
                                         "--no-default-config",
                                         "-ferror-limit=0",
                                         "-fno-spell-checking",

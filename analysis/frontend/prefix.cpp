@@ -4,7 +4,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/xxhash.h>
 
 #include "analysis/build/toolkit_job.h"
 #include "analysis/cache.h"
@@ -52,8 +51,6 @@ std::vector<Prefix> prefixesOf(const std::string& unitText) {
   llvm::append_range(prefixes, guarded);
   return prefixes;
 }
-
-std::string digestOf(StringRef text) { return std::to_string(llvm::xxh3_64bits(text)); }
 
 std::string PrefixCache::entryPath(StringRef prefix) const {
   const BuildSettings& settings = job_.settings;

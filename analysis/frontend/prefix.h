@@ -32,8 +32,6 @@ struct Prefix {
 /// Every prefix of a unit that could be precompiled, from the empty one to the longest.
 std::vector<Prefix> prefixesOf(const std::string& unitText);
 
-std::string digestOf(llvm::StringRef text);
-
 struct PrefixInput {
   std::string path;
   /// The user's files are stored with the digest of their text, and found with their present stamp.

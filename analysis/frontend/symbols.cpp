@@ -51,6 +51,9 @@ std::string declarationText(const DeclaratorDecl& declaration) {
   std::string text;
   llvm::raw_string_ostream out(text);
   declaration.getType().getCanonicalType().print(out, policy, name);
+  // Clang puts a function's name in parentheses.
+  if (const std::size_t at = text.find("(" + name + ")"); at != std::string::npos)
+    text.replace(at, name.size() + 2, name);
   StringRef rest = text;
   if (isa<CXXConstructorDecl, CXXDestructorDecl>(declaration)) rest.consume_front("void ");
   return rest.str();
@@ -67,9 +70,10 @@ std::optional<Symbol> describeSymbol(const DeclaratorDecl& declaration, const Bu
     return std::nullopt;
   Symbol symbol{
       .name = scopedName(declaration), .word = wordOf(declaration), .declaration = declarationText(declaration)};
-  symbol.isExternC = StringRef(settings.unit).ends_with(".c") || (function != nullptr && function->isExternC());
+  const bool isC = !settings.isCuda && settings.unit.ends_with(".c");
+  symbol.isExternC = isC || (function != nullptr && function->isExternC());
   if (!declaration.isTemplated() && declaration.isExternallyVisible())
-    symbol.key = StringRef(settings.unit).ends_with(".c") ? symbol.name : mangled(declaration);
+    symbol.key = isC ? symbol.name : mangled(declaration);
   if (function == nullptr) {
     symbol.kind = SymbolKind::Variable;
     return symbol;

@@ -8,6 +8,7 @@
 #include <clang/Sema/Lookup.h>
 
 #include "analysis/frontend/annotations.h"
+#include "analysis/frontend/outliner.h"
 #include "analysis/frontend/pragmas.h"
 #include "analysis/text.h"
 
@@ -185,16 +186,45 @@ class TreeInspector final : public Inspector {
   }
 
   std::optional<Subject> subjectAt(const std::string& file, std::uint32_t offset) override {
-    const SourceLocation cursor = map_.locationAt(map_.file(file), offset);
-    if (cursor.isInvalid()) return std::nullopt;
-    const SourceLocation token = Lexer::GetBeginningOfToken(cursor, sources_, language());
+    const SourceLocation token = tokenAt(file, offset);
     const std::optional<Range> range = rangeOf(token, token);
-    std::optional<Subject> subject = range ? findSubject(token, compilation_, collector_) : std::nullopt;
-    if (subject && range) subject->range = *range;
-    return subject;
+    if (!range) return std::nullopt;
+    const StringRef text = textIn(*range);
+    if (std::optional<Subject> subject = findSubject(token, compilation_, collector_)) {
+      subject->range = *range;
+      return subject;
+    }
+    if (const MacroInfo* macro = macroAt(token, text, compilation_.preprocessor())) {
+      const std::optional<Range> definition = isInUserCode(spotOf(macro->getDefinitionLoc()))
+                                                  ? rangeOf(macro->getDefinitionLoc(), macro->getDefinitionEndLoc())
+                                                  : std::nullopt;
+      return Subject{*range, text.str(), "#define " + (definition ? textIn(*definition) : text).str()};
+    }
+    const StringRef around = textOf(file).substr(std::max(offset, 2U) - 2, 5);
+    const bool isLaunch =
+        (text.starts_with("<") && around.contains("<<<")) ||
+        (text.starts_with(">") && around.contains(">>>") && lineAt(textOf(file), offset).contains("<<<"));
+    return isLaunch ? std::optional(Subject{*range, "<<<", "<<<grid, block, sharedBytes, stream>>>"}) : std::nullopt;
+  }
+
+  std::optional<Outline> outlineOf(const std::string& file, std::optional<std::uint32_t> offset) override {
+    const SourceFile& source = map_.file(file);
+    if (source.readings == 0) return std::nullopt;
+    // A cursor right behind a name is on it too.
+    const StringRef text = textOf(file);
+    if (offset > 0U && *offset <= text.size() && isNameCharacter(text[*offset - 1]) &&
+        (*offset == text.size() || !isNameCharacter(text[*offset])))
+      --*offset;
+    const SourceLocation token = offset ? tokenAt(file, *offset) : SourceLocation();
+    return offset && token.isInvalid() ? Outline() : makeOutline(source, token, compilation_, collector_, *this);
   }
 
  private:
+  [[nodiscard]] SourceLocation tokenAt(const std::string& file, std::uint32_t offset) const {
+    const SourceLocation cursor = map_.locationAt(map_.file(file), offset);
+    return cursor.isValid() ? Lexer::GetBeginningOfToken(cursor, sources_, language()) : cursor;
+  }
+
   [[nodiscard]] const LangOptions& language() const { return compilation_.context().getLangOpts(); }
 
   const Symbol* symbolOf(const DeclaratorDecl& declaration) {
@@ -292,6 +322,9 @@ class TreeInspector final : public Inspector {
 
   [[nodiscard]] Declaration describe(const DeclaratorDecl& declaration) const {
     Declaration result{.name = spotOf(declaration.getLocation())};
+    const auto* function = dyn_cast<FunctionDecl>(&declaration);
+    result.saysExtern =
+        (function != nullptr ? function->getStorageClass() : cast<VarDecl>(declaration).getStorageClass()) == SC_Extern;
     // In `int a, b;` a specifier would apply to both.
     const auto sharesSpecifiers = [&](const DeclaratorDecl* other) {
       return other->getInnerLocStart() == declaration.getInnerLocStart() &&

@@ -17,6 +17,8 @@ std::optional<Symbol> describeSymbol(const clang::DeclaratorDecl& declaration, c
 /// The call whose callee is named at `spot`, in the body of `caller`.
 std::optional<CallShape> findCall(const clang::Decl& caller, Spot spot, bool devicePass);
 
+const clang::MacroInfo* macroAt(clang::SourceLocation token, llvm::StringRef name, clang::Preprocessor& preprocessor);
+
 /// What the token that starts at `token` names or declares. The range is left to the caller.
 std::optional<Subject> findSubject(clang::SourceLocation token, Compilation& compilation, Collector& collector);
 

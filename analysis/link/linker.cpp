@@ -3,6 +3,7 @@
 #include <llvm/Support/Path.h>
 
 #include "analysis/build/file_tree.h"
+#include "analysis/files.h"
 #include "analysis/link/near_miss.h"
 #include "analysis/text.h"
 
@@ -12,7 +13,16 @@ namespace paths = llvm::sys::path;
 
 namespace {
 
-bool isLibrary(llvm::StringRef file) { return llvm::is_contained({".a", ".so", ".lib"}, paths::extension(file)); }
+bool isLibrary(llvm::StringRef file) {
+  return llvm::is_contained({".a", ".so", ".lib"}, paths::extension(file)) || paths::filename(file).contains(".so.");
+}
+
+bool isBuiltInType(llvm::StringRef word) {
+  return llvm::isDigit(word.front()) ||
+         llvm::is_contained({"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double",
+                             "const", "volatile", "true", "false"},
+                            word);
+}
 
 }  // namespace
 
@@ -55,14 +65,26 @@ class Linker::Link {
     return linkage;
   }
 
+  /// The source and what it includes.
+  std::vector<std::string> filesOf(const std::string& source) {
+    std::vector<std::string> files = {source};
+    llvm::append_range(files, linker_.graph_.includedBy(linker_.settingsOf(source)));
+    return files;
+  }
+
+  bool mentions(llvm::ArrayRef<std::string> files, llvm::StringRef word) {
+    return llvm::any_of(files, [&](const std::string& file) { return scans_.mentions(file, word); });
+  }
+
   void findDuplicate(const Definition& mine) {
     const bool isInHeader = mine.place.file != unit_.unit;
     if (!isInHeader && !unit_.described) return;
     std::vector<std::string> peers = isInHeader ? program_.units : scans_.filesMentioning(mine.symbol.word);
     std::erase_if(peers, [&](const std::string& peer) {
       return peer == unit_.unit || !isCOrCpp(peer) || !program_.holds(peer) ||
-             (isInHeader ? !linker_.graph_.includedBy(linker_.settingsOf(peer)).contains(mine.place.file)
-                         : !areSurelyLinked(peer) || !scans_.mayDefine(peer, mine.symbol.word));
+             (isInHeader
+                  ? !llvm::is_contained(filesOf(peer), mine.place.file) || llvm::is_contained(filesOf(peer), unit_.unit)
+                  : !areSurelyLinked(peer) || !scans_.mayDefine(peer, mine.symbol.word));
     });
     for (const std::string& peer : peers) {
       const Linkage* theirs = linkageOf(peer);
@@ -120,10 +142,10 @@ class Linker::Link {
     std::vector<std::string> indirect;
     llvm::copy_if(sources, std::back_inserter(indirect), [&](const std::string& source) {
       if (search.asked.contains(source) || belongsElsewhere(source)) return false;
-      const auto mentions = [&](const std::string& file) { return scans_.mentions(file, need.symbol.word); };
-      if (mentions(source) || !isCOrCpp(source)) return mentions(source);
-      return scans_.stampOf(source) == 0 || (program_.holds(source) && scans_.pastesTokens(source)) ||
-             llvm::any_of(linker_.graph_.includedBy(linker_.settingsOf(source)), mentions);
+      if (!isCOrCpp(source)) return scans_.mentions(source, need.symbol.word);
+      const std::vector<std::string> files = filesOf(source);
+      return scans_.stampOf(source) == 0 || mentions(files, need.symbol.word) ||
+             scans_.mayPaste(files, need.symbol.word) || linker_.graph_.hasLooseEnds(linker_.settingsOf(source));
     });
     ask(search, std::move(indirect));
     if (std::optional<LinkFault> fault = search.isOver ? std::nullopt : faultOf(search))
@@ -140,6 +162,17 @@ class Linker::Link {
     return other != nullptr && !other->main.empty();
   }
 
+  /// Whether the one reading of the source that cudals has tells all that it defines.
+  bool isCommandKnown(const std::string& source) {
+    const auto listed = database_.find(source);
+    if (!isCOrCpp(source) || (listed != database_.end() && listed->second.hasVariants)) return false;
+    const BuildSettings& settings = linker_.settingsOf(source);
+    // g++ reads a .c file as C++.
+    return !source.ends_with(".c") || settings.isCuda ||
+           (listed != database_.end() && compilesPlainCpp(listed->second) &&
+            !paths::filename(settings.compiler).contains("++"));
+  }
+
   void ask(Search& search, std::vector<std::string> sources) {
     constexpr std::size_t mostAtOnce = 2;
     const Need& need = search.need;
@@ -150,8 +183,7 @@ class Linker::Link {
     for (const std::string& source : sources) {
       if (search.isOver || unknown == mostAtOnce) break;
       if (!search.asked.insert(source).second || belongsElsewhere(source)) continue;
-      const auto listed = database_.find(source);
-      if (!isCOrCpp(source) || (listed != database_.end() && listed->second.hasVariants)) {
+      if (!isCommandKnown(source)) {
         search.isOver = true;
       } else if (const Linkage* linkage = linkageOf(source)) {
         consider(search, linker_.settingsOf(source), *linkage);
@@ -180,7 +212,17 @@ class Linker::Link {
       if (search.isOver) return;
       std::optional<NearMiss> miss =
           unit_.isCuda || definer.isCuda ? nearMiss(definition, definer, need) : std::nullopt;
-      if (miss && (!search.nearest || miss->rank < search.nearest->rank)) search.nearest = std::move(miss);
+      if (!miss || (search.nearest && search.nearest->rank <= miss->rank)) continue;
+      const std::vector<std::string> files = filesOf(definer.unit);
+      const auto testsMacros = [&](const std::string& file) { return scans_.testsMacros(file); };
+      search.isOver =
+          miss->mayBeAnother && (!definer.described || !unit_.described) && llvm::any_of(files, testsMacros);
+      if (search.isOver) return;
+      // An instantiation cannot name a type that only the caller knows.
+      if (!llvm::all_of(wordsOf(need.symbol.declaration),
+                        [&](llvm::StringRef word) { return isBuiltInType(word) || mentions(files, word); }))
+        miss->fault.fixes.clear();
+      search.nearest = std::move(miss);
     }
     // Under flags that cudals does not know, the definition may be switched on.
     search.isOver =
@@ -189,12 +231,14 @@ class Linker::Link {
 
   std::optional<LinkFault> faultOf(const Search& search) {
     const Symbol& symbol = search.need.symbol;
+    if ((!search.nearest || search.nearest->mayBeAnother) &&
+        (namesLibraries() || hasLibraryNear(search.need.declaredIn)))
+      return std::nullopt;
     if (search.nearest) return search.nearest->fault;
     // A library leaves symbols to its users, and a host function may be a library's.
     const bool isCudas = search.need.onDevice || symbol.kind == SymbolKind::Kernel;
     if (program_.main.empty() || !unit_.described || !unit_.isCuda || symbol.isInstantiation ||
-        (!isCudas && (symbol.isExternC || symbol.kind == SymbolKind::Member)) || namesLibraries() ||
-        !isOwnHeader(search.need.declaredIn))
+        (!isCudas && (symbol.isExternC || symbol.kind == SymbolKind::Member)) || !isOwnHeader(search.need.declaredIn))
       return std::nullopt;
     return LinkFault{
         .key = symbol.key,
@@ -209,12 +253,22 @@ class Linker::Link {
 
   /// Whether the header is one of the program's own, and not that of a library which comes without its sources.
   [[nodiscard]] bool isOwnHeader(const std::string& header) const {
-    return llvm::any_of(program_.units,
-                        [&](const std::string& unit) {
-                          return paths::parent_path(unit) == paths::parent_path(header) ||
-                                 paths::stem(unit) == paths::stem(header);
-                        }) &&
-           llvm::none_of(pathsBelow(paths::parent_path(header).str(), 2), isLibrary);
+    const llvm::StringRef folder = paths::parent_path(header);
+    return llvm::any_of(program_.units, [&](const std::string& unit) {
+      return paths::parent_path(unit) == folder || paths::stem(unit) == paths::stem(header) ||
+             (paths::filename(folder) == "include" && isInside(unit, paths::parent_path(folder)));
+    });
+  }
+
+  /// Whether a library that the build does not make lies around the header, as in `lib` beside `include`.
+  bool hasLibraryNear(const std::string& header) {
+    Project& project = linker_.project_;
+    const std::string top = project.workspaceFolderOf(unit_.unit);
+    const std::string build = paths::parent_path(project.commandFor(unit_.unit).origin).str();
+    return llvm::any_of(project.pathsIn(top), [&](const std::string& path) {
+      return isLibrary(path) && isInside(path, paths::parent_path(paths::parent_path(header))) &&
+             (!isInside(path, build) || isInside(top, build));
+    });
   }
 
   Linker& linker_;

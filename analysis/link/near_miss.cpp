@@ -16,6 +16,7 @@ enum class Why : std::uint8_t {
   NotExternC,
   ExternC,
   NotInstantiated,
+  OutsideScope,
   OtherSignature
 };
 
@@ -31,7 +32,15 @@ std::optional<Why> whyNot(const Definition& definition, const BuildSettings& def
     if (need.onDevice && !definer.isCuda) return Why::NotCuda;
     return need.onDevice && definition.onDevice ? Why::NotRelocatable : Why::OtherSide;
   }
-  if (has.name != wanted.name) return std::nullopt;
+  if (has.name != wanted.name) {
+    const auto parameters = [](const Symbol& symbol) {
+      return llvm::StringRef(symbol.declaration).split('(').second.rsplit(')').first;
+    };
+    const bool lacksScope = definition.binding == Binding::Strong && wanted.name.ends_with("::" + has.name) &&
+                            parameters(has) == parameters(wanted) &&
+                            llvm::sys::path::stem(definition.place.file) == llvm::sys::path::stem(need.declaredIn);
+    return lacksScope ? std::optional(Why::OutsideScope) : std::nullopt;
+  }
   if (definition.binding == Binding::Template)
     return wanted.isInstantiation ? std::optional(Why::NotInstantiated) : std::nullopt;
   // A header may define some overloads and leave others to a library.
@@ -74,6 +83,9 @@ std::string explain(Why why, const Definition& definition, const BuildSettings& 
     case Why::NotInstantiated:
       return compose("no unit instantiates '{0}'; instantiate it in {1}, or move the template to a header",
                      need.symbol.declaration, file);
+    case Why::OutsideScope:
+      return compose("no unit defines '{0}'; the definition in {1} is of a separate '{2}', as it lacks the scope", name,
+                     file, definition.symbol.name);
     case Why::OtherSignature:
       break;
   }
@@ -98,13 +110,16 @@ std::optional<NearMiss> nearMiss(const Definition& definition, const BuildSettin
                   .onDevice = need.onDevice,
                   .message = explain(*why, definition, definer, need),
                   .notes = {{definition.place, "it is defined here"}}};
-  if (why == Why::NotInstantiated && definition.end) {
+  // Constructors, destructors and operators are written in ways of their own.
+  if (why == Why::NotInstantiated && definition.end &&
+      !llvm::StringRef(need.symbol.name).contains(need.symbol.word + "::") &&
+      !llvm::StringRef(need.symbol.name).contains("operator")) {
     const char* specifier = need.symbol.kind == SymbolKind::Kernel ? "__global__ " : "";
     fault.fixes.push_back({compose("Instantiate it in {0}", llvm::sys::path::filename(definition.place.file)),
                            FixSafety::NeedsReview,
                            {{*definition.end, compose("\ntemplate {0}{1};", specifier, need.symbol.declaration)}}});
   }
-  return NearMiss{static_cast<unsigned>(*why), std::move(fault)};
+  return NearMiss{static_cast<unsigned>(*why), std::move(fault), *why >= Why::Private};
 }
 
 }  // namespace cudals

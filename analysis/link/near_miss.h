@@ -14,6 +14,8 @@ struct NearMiss {
   /// The likelier explanation has the lower rank.
   unsigned rank = 0;
   LinkFault fault;
+  /// It may be a function of its own, and the wanted one lie in a library or behind a macro.
+  bool mayBeAnother = false;
 };
 
 /// For a definition that does not serve the need.

@@ -27,8 +27,9 @@ const std::vector<std::string>& Programs::unitsWithoutTarget() {
   if (withoutTarget_) return *withoutTarget_;
   if (!database_.empty()) return withoutTarget_.emplace(targets_[""]);
   std::vector<std::string>& units = withoutTarget_.emplace(project_.unitsBelow(workspaceFolder_));
-  llvm::copy_if(project_.pathsIn(workspaceFolder_), std::back_inserter(units),
-                [](const std::string& file) { return isCOrCpp(file) && !file.ends_with(".cu"); });
+  llvm::copy_if(project_.pathsIn(workspaceFolder_), std::back_inserter(units), [&](const std::string& file) {
+    return isCOrCpp(file) && !file.ends_with(".cu") && scans_.stampOf(file) != 0;
+  });
   llvm::sort(units);
   return units;
 }
@@ -76,7 +77,7 @@ const std::vector<std::string>& Programs::allSources() {
   std::set<std::string> sources;
   for (const auto& [unit, command] : database_) sources.insert(unit);
   for (const std::string& file : project_.pathsIn(workspaceFolder_)) {
-    if (isSource(file) && !sources.contains(file)) sources.insert(realPath(file));
+    if (isSource(file) && !sources.contains(file) && scans_.stampOf(file) != 0) sources.insert(realPath(file));
   }
   for (const auto& [file, text] : scans_.unsaved()) {
     if (isSource(file)) sources.insert(file);

@@ -1,5 +1,7 @@
 #include "analysis/link/source_scans.h"
 
+#include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/xxhash.h>
 
 #include "analysis/files.h"
@@ -13,12 +15,7 @@ using llvm::StringRef;
 std::uint32_t hashOf(StringRef word) { return static_cast<std::uint32_t>(llvm::xxh3_64bits(word)); }
 
 std::vector<std::uint32_t> wordsIn(StringRef text) {
-  std::vector<std::uint32_t> words;
-  for (text = text.drop_until(isNameCharacter); !text.empty(); text = text.drop_until(isNameCharacter)) {
-    const StringRef word = text.take_while(isNameCharacter);
-    words.push_back(hashOf(word));
-    text = text.drop_front(word.size());
-  }
+  auto words = llvm::map_to_vector(wordsOf(text), hashOf);
   llvm::sort(words);
   return {words.begin(), llvm::unique(words)};
 }
@@ -35,6 +32,18 @@ std::string withoutBodies(StringRef text) {
     previous = c;
   }
   return outer;
+}
+
+/// Include guards and the compiler's own macros do not count.
+bool testsMacros(StringRef text) {
+  return llvm::any_of(llvm::split(text, '\n'), [&](const StringRef line) {
+    if (!line.ltrim().starts_with("#")) return false;
+    const std::vector<StringRef> words = wordsOf(line);
+    if (words.size() < 2 || !words[0].starts_with("if") || words.back().starts_with("__") || words.back() == "0")
+      return false;
+    const StringRef next = text.substr(line.end() - text.begin()).ltrim().split('\n').first;
+    return wordsOf(next) != std::vector<StringRef>{"define", words.back()};
+  });
 }
 
 SourceScans::Main findMain(StringRef text) {
@@ -103,11 +112,22 @@ SourceScans::File& SourceScans::scanned(StringRef file) {
   known.main = std::ranges::binary_search(known.words, hashOf("main")) ? findMain(text) : Main::None;
   known.outerWords = wordsIn(withoutBodies(text));
   known.pastesTokens = StringRef(text).contains("##");
+  known.testsMacros = cudals::testsMacros(text);
   return known;
 }
 
 bool SourceScans::mentions(StringRef file, StringRef word) {
   return std::ranges::binary_search(scanned(file).words, hashOf(word));
+}
+
+bool SourceScans::mayPaste(llvm::ArrayRef<std::string> files, StringRef word) {
+  const auto isThere = [&](StringRef piece) {
+    return llvm::any_of(files, [&](const std::string& file) { return mentions(file, piece); });
+  };
+  const auto lengths = llvm::seq<std::size_t>(1, word.size());
+  return llvm::any_of(files, [&](const std::string& file) { return scanned(file).pastesTokens; }) &&
+         llvm::any_of(lengths, [&](std::size_t length) { return isThere(word.take_front(length)); }) &&
+         llvm::any_of(lengths, [&](std::size_t length) { return isThere(word.take_back(length)); });
 }
 
 bool SourceScans::mayDefine(StringRef file, StringRef word) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
 
@@ -24,8 +25,10 @@ class SourceScans {
   std::uint64_t stampOf(llvm::StringRef file) { return look(file).stamp; }
   std::uint64_t digestOf(llvm::StringRef file);
   Main mainIn(llvm::StringRef file) { return scanned(file).main; }
-  /// Names may come from the preprocessor's `##`.
-  bool pastesTokens(llvm::StringRef file) { return scanned(file).pastesTokens; }
+  /// Whether the preprocessor's `##` could make the word from pieces in these files.
+  bool mayPaste(llvm::ArrayRef<std::string> files, llvm::StringRef word);
+  /// Whether a `-D` could change what the file holds.
+  bool testsMacros(llvm::StringRef file) { return scanned(file).testsMacros; }
   /// Comments count too. It may also say yes for no reason.
   bool mentions(llvm::StringRef file, llvm::StringRef word);
   /// Whether the word stands where a definition's name could: outside function bodies, as far as braces tell.
@@ -46,6 +49,7 @@ class SourceScans {
     std::vector<std::uint32_t> outerWords;
     Main main = Main::None;
     bool pastesTokens = false;
+    bool testsMacros = false;
   };
 
   File& look(llvm::StringRef file);

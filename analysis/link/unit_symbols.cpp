@@ -48,10 +48,11 @@ void addHostUses(const Scene& scene, std::vector<OutsideUse>& uses) {
     for (const Call& call : scene.function(id).calls) {
       const Function& callee = scene.function(call.callee);
       const bool launches = call.kind == CallKind::Launch && callee.space == Space::Kernel;
-      if (!isCompiledIn(call) || (!launches && (!call.runsCallee() || !runsOnHost(callee.space)))) continue;
+      const bool namesKernel = launches || (call.kind == CallKind::Address && callee.space == Space::Kernel);
+      if (!isCompiledIn(call) || (!namesKernel && (!call.runsCallee() || !runsOnHost(callee.space)))) continue;
       if (isLeftToLinker(callee))
         uses.push_back({{call.callee}, false, launches && callee.isInstantiation && hasStaticStubs, call.spot, id});
-      if (!launches) compiled.insert(call.callee);
+      if (!namesKernel) compiled.insert(call.callee);
     }
   }
 }
@@ -94,7 +95,9 @@ UnitSymbols::UnitSymbols(const Scene& scene, bool alsoForHost) {
     // nvcc gives even a device function a body on the host, which ends the process.
     const bool onDevice = pass.isDevice() && runsOnDevice(function.space) && function.space != Space::Kernel;
     if (!function.binding || (!onHost && !onDevice)) continue;
-    const bool isUnused = function.binding == Binding::Weak && !scene.reach.isEmitted(id);
+    // Without optimisation even an unused function has its callees emitted, and C has its own rules for `inline`.
+    const bool isUnused = function.binding == Binding::Weak && !scene.reach.isEmitted(id) && !scene.reach.isNamed(id) &&
+                          !scene.settings().unit.ends_with(".c");
     defined_.push_back({{id}, isUnused ? Binding::Unused : *function.binding, onHost, onDevice});
   }
   llvm::sort(defined_, [](const Defined& a, const Defined& b) { return a.entity < b.entity; });

@@ -4,18 +4,19 @@
 namespace cudals {
 namespace {
 
+/// Both need review, as a third unit may only declare the function.
 Fixes fixesFor(const Scene& scene, Entity entity, const Symbol& symbol, bool isOneText) {
   std::vector<Declaration> declarations = entity.declarations(scene);
   if (isOneText && (symbol.kind == SymbolKind::Function || symbol.kind == SymbolKind::Member)) {
     std::erase_if(declarations, [&](const Declaration& each) { return each.name != entity.spot(scene); });
-    return FixBuilder(scene).prependTo(declarations, "inline ").offer("Make it inline", FixSafety::KeepsMeaning);
+    return FixBuilder(scene).prependTo(declarations, "inline ").offer("Make it inline", FixSafety::NeedsReview);
   }
-  if (symbol.kind == SymbolKind::Member || symbol.isExternC || symbol.isInstantiation || declarations.size() != 1)
+  if (symbol.kind == SymbolKind::Member || symbol.isExternC || symbol.isInstantiation || declarations.size() != 1 ||
+      declarations[0].saysExtern)
     return {};
   return FixBuilder(scene)
       .prependTo(declarations, "static ")
-      .offer("Make it static, with a copy in each unit",
-             isOneText && symbol.kind == SymbolKind::Kernel ? FixSafety::KeepsMeaning : FixSafety::NeedsReview);
+      .offer("Make it static, with a copy in each unit", FixSafety::NeedsReview);
 }
 
 void check(const Scene& scene, Findings& findings) {

@@ -1,5 +1,3 @@
-#include <llvm/ADT/SetVector.h>
-
 #include "analysis/rules/rule.h"
 
 namespace cudals {
@@ -9,17 +7,8 @@ constexpr std::uint64_t sharedLimit = std::uint64_t{48} << 10U;
 constexpr std::uint64_t constantLimit = std::uint64_t{64} << 10U;
 
 void checkShared(const Scene& scene, Findings& findings, FunctionId kernel) {
-  // A variable that nothing reads is optimised away.
-  llvm::SetVector<VariableId> read;
-  for (const FunctionId id : scene.reach.closureOf(kernel)) {
-    for (const VariableUse& use : scene.function(id).details.variableUses) {
-      const Variable& variable = scene.variable(use.variable);
-      if (variable.memory == Memory::Shared && variable.isDefined && use.access != Access::Write && !use.when.dead)
-        read.insert(use.variable);
-    }
-  }
-  std::uint64_t bytes = 0;
-  for (const VariableId id : read) bytes += scene.variable(id).bytes;
+  const std::vector<VariableId> read = scene.sharedVariablesOf(kernel);
+  const std::uint64_t bytes = scene.bytesOf(read);
   if (bytes <= sharedLimit) return;
   const Site site{scene.function(kernel).spot, kernel};
   const std::string message =

@@ -1,16 +1,24 @@
 #include "analysis/link/unit_symbols.h"
 #include "analysis/rules/rule.h"
+#include "analysis/text.h"
 
 namespace cudals {
 namespace {
 
 Fixes fixesFor(const Scene& scene, const LinkFault& fault, Entity used) {
-  if (fault.kind == LinkFault::Kind::LacksExternC) {
-    return FixBuilder(scene)
-        .prependTo(used.declarations(scene), "extern \"C\" ")
-        .offer("Declare it extern \"C\"", FixSafety::NeedsReview);
+  if (fault.kind != LinkFault::Kind::LacksExternC) return fault.fixes;
+  FixBuilder fix(scene);
+  for (const Declaration& declaration : used.declarations(scene)) {
+    const std::optional<Range>& place = declaration.specifierPlace;
+    if (!place || declaration.saysExtern) return {};
+    // A C file may read the header too.
+    const llvm::StringRef ending = lineEndingOf(scene.inspector.textOf(place->file));
+    const bool startsLine = lineStart(scene.inspector.textOf(place->file), place->begin) == place->begin;
+    fix.replace(place, place->file.ends_with(".h") ? compose(R"({1}#ifdef __cplusplus{0}extern "C"{0}#endif{0})",
+                                                             ending, startsLine ? "" : ending)
+                                                   : R"(extern "C" )");
   }
-  return fault.fixes;
+  return fix.offer(R"(Declare it extern "C")", FixSafety::NeedsReview);
 }
 
 void check(const Scene& scene, Findings& findings) {

@@ -71,6 +71,7 @@ class Check {
             .buildFolder = options_.buildFolder.empty() ? "" : realPath(options_.buildFolder),
             .extraFlags = options_.nvccFlags.value_or(std::vector<std::string>()),
             .flagsAreComplete = options_.nvccFlags.has_value(),
+            .configuration = options_.configuration,
             .ruleIds = allRuleIds()};
   }
 

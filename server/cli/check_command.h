@@ -12,6 +12,7 @@ namespace cudals {
 struct CheckOptions {
   std::vector<std::string> paths;
   std::string buildFolder;
+  std::string configuration;
   OutputFormat format = OutputFormat::Text;
   bool fix = false;
   unsigned jobs = 1;

@@ -30,6 +30,17 @@ class Printer {
     }
   }
 
+  void msbuild(llvm::ArrayRef<Finding> findings) {
+    for (const Finding& finding : findings) {
+      if (finding.severity == Severity::Information) continue;
+      const Json place = region(finding.range);
+      out_ << printable(compose("{0}({1},{2}): {3} {4}: {5}", finding.range.file, place["startLine"].dump(),
+                                place["startColumn"].dump(), finding.severity == Severity::Error ? "error" : "warning",
+                                finding.rule, finding.message))
+           << '\n';
+    }
+  }
+
   void json(llvm::ArrayRef<Finding> findings) {
     constexpr std::array severities = {"error", "warning", "information"};
     const auto entry = [&](const Range& range, const std::string& message) {
@@ -134,6 +145,7 @@ class Printer {
 void printFindings(llvm::ArrayRef<Finding> findings, OutputFormat format, llvm::raw_ostream& out) {
   Printer printer(out);
   if (format == OutputFormat::Text) printer.text(findings);
+  if (format == OutputFormat::MsBuild) printer.msbuild(findings);
   if (format == OutputFormat::Json) printer.json(findings);
   if (format == OutputFormat::Sarif) printer.sarif(findings);
 }

@@ -11,7 +11,7 @@
 
 namespace cudals {
 
-enum class OutputFormat : std::uint8_t { Text, Json, Sarif };
+enum class OutputFormat : std::uint8_t { Text, Json, Sarif, MsBuild };
 
 void printFindings(llvm::ArrayRef<Finding> findings, OutputFormat format, llvm::raw_ostream& out);
 

@@ -1,18 +1,18 @@
 #include "server/index/index.h"
 
 #include <boost/asio/post.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <llvm/Support/Threading.h>
 
 #include "analysis/files.h"
-#include "analysis/link/linker.h"
-#include "server/index/records.h"
 
 namespace cudals {
 
 namespace asio = boost::asio;
 
 namespace {
+
+constexpr std::size_t mostParsesForSearch = 32;
+constexpr std::size_t mostParsesForListing = 8;
 
 Texts differingFromDisk(Texts texts) {
   std::erase_if(texts, [](const auto& open) { return readFile(open.first) == *open.second; });
@@ -21,86 +21,64 @@ Texts differingFromDisk(Texts texts) {
 
 }  // namespace
 
-struct Index::Shelf {
-  Shelf(const CheckerSetup& setup, ProjectOptions options)
-      : project(std::move(options)), records(setup.workspaceFolders, setup.cacheFolder, scans) {}
-
-  Faults link(const OpenUnits& units, std::vector<BuildSettings>& missing) {
-    // A new file may be the cure.
-    if (std::exchange(hasFaults, false)) project.forgetFileLists();
-    Linker linker(project, scans, [&](const BuildSettings& unit) -> const Linkage* {
-      if (const auto open = units.find(unit.unit); open != units.end()) return open->second.linkage.get();
-      const wire::Record* record = records.find({unit});
-      return record != nullptr ? &record->linkage : nullptr;
-    });
-    Faults faults;
-    for (const auto& [name, unit] : units) {
-      if (unit.linkage == nullptr) continue;
-      LinkOutcome outcome = linker.link(unit.settings, *unit.linkage);
-      hasFaults |= !outcome.faults.empty();
-      if (outcome.missing.empty()) faults[name] = std::move(outcome.faults);
-      llvm::copy_if(outcome.missing, std::back_inserter(missing),
-                    [&](const BuildSettings& other) { return !units.contains(other.unit); });
-    }
-    return faults;
-  }
-
-  std::optional<BuildSettings> nextToIndex() {
-    if (!std::exchange(hasListed, true)) {
-      for (const std::string& folder : project.folders()) llvm::append_range(all, project.unitsBelow(folder));
-    }
-    if (visited == all.size()) return std::nullopt;
-    scans.lookAgain({});
-    const Texts none;
-    IncludeGraph graph(none);
-    BuildSettings unit = project.settingsFor(all[visited++], graph);
-    return records.find({unit}) == nullptr ? std::optional(unit) : std::nullopt;
-  }
-
-  Project project;
-  SourceScans scans;
-  Records records;
-  bool hasFaults = false;
-  bool hasListed = false;
-  std::vector<std::string> all;
-  std::size_t visited = 0;
-  asio::thread_pool thread{1};
-};
-
 Index::Index(const CheckerSetup& setup, ProjectOptions options, std::function<void()> onGrowth)
     : setup_(setup),
       onGrowth_(std::move(onGrowth)),
       queue_(setup, std::max(llvm::hardware_concurrency().compute_thread_count() / 2, 2U)),
-      shelf_(std::make_unique<Shelf>(setup, std::move(options))) {}
+      shelf_(setup, std::move(options)) {}
 
-Index::~Index() = default;
-
-void Index::link(Texts texts, OpenUnits units, std::function<void(Faults)> then) {
-  asio::post(shelf_->thread, [this, texts = std::move(texts), units = std::move(units), then = std::move(then)] {
-    shelf_->scans.lookAgain(texts);
-    std::vector<BuildSettings> missing;
-    Faults faults = shelf_->link(units, missing);
-    Texts unsaved = missing.empty() ? Texts() : differingFromDisk(texts);
+void Index::link(Texts texts, LinkedUnits units, std::function<void(const LinkFaults&)> then) {
+  asio::post(thread_, [this, texts = std::move(texts), units = std::move(units), then = std::move(then)] {
+    std::vector<Errand> errands;
+    LinkFaults faults = shelf_.link(texts, units, errands);
+    Texts unsaved = errands.empty() ? Texts() : differingFromDisk(texts);
     asio::post(setup_.loop,
-               [this, then, faults = std::move(faults), missing = std::move(missing), unsaved = std::move(unsaved)] {
-                 for (const BuildSettings& unit : missing) {
-                   if (beingIndexed_.insert(unit.unit).second) index(unit, unsaved, Urgency::Transient);
+               [this, then, faults = std::move(faults), errands = std::move(errands), unsaved = std::move(unsaved)] {
+                 for (const Errand& errand : errands) {
+                   if (!awaitedByLink_.insert(errand.unit.unit).second) continue;
+                   run(errand, unsaved, Urgency::Transient, [this, unit = errand.unit.unit] {
+                     awaitedByLink_.erase(unit);
+                     onGrowth_();
+                   });
                  }
                  then(faults);
                });
   });
 }
 
+void Index::findOutlines(Texts texts, std::string word, std::function<void(const Outlines&)> then) {
+  asio::post(thread_, [this, texts = std::move(texts), word = std::move(word), then = std::move(then)] {
+    std::vector<Errand> errands;
+    const auto found = std::make_shared<Outlines>(shelf_.outlines(texts, word, errands));
+    // A list of all names is asked for at each key, and can do with a part.
+    if (word.empty() && errands.size() > mostParsesForListing) errands.clear();
+    if (errands.size() > mostParsesForSearch) errands.resize(mostParsesForSearch);
+    asio::post(setup_.loop, [this, texts, word, then, found, errands = std::move(errands),
+                             unsaved = differingFromDisk(texts)] {
+      if (errands.empty()) then(*found);
+      const auto lookAgain = [this, texts, word, then, found, left = std::make_shared<std::size_t>(errands.size())] {
+        if (--*left != 0) return;
+        asio::post(thread_, [this, texts, word, then, found] {
+          std::vector<Errand> hopeless;
+          *found = shelf_.outlines(texts, word, hopeless);
+          asio::post(setup_.loop, [then, found] { then(*found); });
+        });
+      };
+      for (const Errand& errand : errands) run(errand, unsaved, Urgency::Transient, lookAgain);
+    });
+  });
+}
+
 void Index::growInBackground() {
   if (std::exchange(isGrowing_, true)) return;
-  asio::post(shelf_->thread, [this] {
-    std::optional<BuildSettings> next = shelf_->nextToIndex();
-    asio::post(setup_.loop, [this, next = std::move(next), visited = shelf_->visited, all = shelf_->all.size()] {
+  asio::post(thread_, [this] {
+    std::optional<Errand> next = shelf_.visitNext();
+    asio::post(setup_.loop, [this, next = std::move(next), visited = shelf_.visited(), all = shelf_.units().size()] {
       isGrowing_ = next.has_value();
-      progress_ = next || visited != all ? std::optional(std::pair(visited - 1, all)) : std::nullopt;
+      progress_ = next || visited < all ? std::optional(std::pair(visited - 1, all)) : std::nullopt;
       if (next) {
-        index(*next, {}, Urgency::Background);
-      } else if (visited != all) {
+        run(*next, {}, Urgency::Background, [this] { isGrowing_ = false; });
+      } else if (visited < all) {
         growInBackground();
       }
     });
@@ -108,32 +86,23 @@ void Index::growInBackground() {
 }
 
 void Index::forgetBuildDescriptions() {
-  asio::post(shelf_->thread, [&shelf = *shelf_] {
-    shelf.project = Project(shelf.project.options());
-    shelf.hasListed = false;
-    shelf.all.clear();
-    shelf.visited = 0;
-  });
+  asio::post(thread_, [this] { shelf_.forgetBuildDescriptions(); });
 }
 
-void Index::index(BuildSettings unit, Texts unsaved, Urgency urgency) {
-  const auto keep = [this, unit, unsaved, urgency, start = std::chrono::system_clock::now()](UnitResult result) {
-    asio::post(shelf_->thread, [this, unit, unsaved, urgency, start, result = std::move(result)] {
-      shelf_->scans.lookAgain(unsaved);
-      const bool isFromDisk =
-          llvm::none_of(result.inputs, [&](const std::string& file) { return unsaved.contains(file); });
-      if (!isOvertaken(result, start)) shelf_->records.keep({unit}, result, isFromDisk);
-      asio::post(setup_.loop, [this, name = unit.unit, urgency] {
-        if (urgency == Urgency::Background) {
-          isGrowing_ = false;
-        } else {
-          beingIndexed_.erase(name);
-          onGrowth_();
-        }
-      });
+void Index::run(Errand errand, Texts unsaved, Urgency urgency, std::function<void()> then) {
+  auto keep = [this, errand, unsaved, then = std::move(then),
+               start = std::chrono::system_clock::now()](UnitResult result) {
+    asio::post(thread_, [this, errand, unsaved, then, start, result = std::move(result)]() mutable {
+      if (!isOvertaken(result, start)) shelf_.keep(errand, unsaved, std::move(result));
+      asio::post(setup_.loop, then);
     });
   };
-  queue_.add({{std::move(unit)}, std::move(unsaved), urgency, /*wantsFixes=*/false, keep});
+  queue_.add({{std::move(errand.unit)},
+              std::move(unsaved),
+              urgency,
+              /*wantsFixes=*/false,
+              std::move(errand.filesToOutline),
+              std::move(keep)});
 }
 
 }  // namespace cudals

@@ -4,15 +4,15 @@
 
 #include <llvm/Support/xxhash.h>
 
+#include "analysis/build/include_graph.h"
 #include "analysis/cache.h"
 #include "analysis/files.h"
+#include "server/index/storage.h"
 
 namespace cudals {
 namespace {
 
 constexpr llvm::StringRef separator("\0", 1);
-
-std::string withChecksum(llvm::StringRef bytes) { return std::to_string(llvm::xxh3_64bits(bytes)) + ' ' + bytes.str(); }
 
 }  // namespace
 
@@ -34,9 +34,7 @@ const wire::Record* Records::find(const UnitOrder& order) {
   const std::string entry = entryOf(order);
   const auto holds = [&](const wire::Record& record) { return fingerprintOf(record) == record.fingerprint; };
   if (const auto known = known_.find(entry); known != known_.end() && holds(known->second)) return &known->second;
-  const std::string stored = cacheFolder_.empty() ? "" : readFile(entry).value_or("");
-  const llvm::StringRef bytes = llvm::StringRef(stored).split(' ').second;
-  std::optional<wire::Record> record = withChecksum(bytes) == stored ? wire::decodeRecord(bytes) : std::nullopt;
+  std::optional<wire::Record> record = load<wire::Record>(entry);
   return record && holds(*record) ? &(known_[entry] = std::move(*record)) : nullptr;
 }
 
@@ -44,10 +42,12 @@ const wire::Record& Records::keep(const UnitOrder& order, const UnitResult& resu
   const std::string entry = entryOf(order);
   wire::Record& record = known_[entry] = {result.findings, result.linkage, llvm::join(result.inputs, separator),
                                           llvm::join(result.libraryInputs, separator)};
+  if (result.linkage.isPartial)
+    record.libraryInputs += separator.str() + llvm::join(searchedFolders(order.unit, result.inputs), separator);
   record.fingerprint = fingerprintOf(record);
-  // Nothing would tell when a missing header appears.
+  // The folders do not tell of every missing header that appears.
   const bool mayPass = !order.unit.toolkit.found() || result.linkage.isPartial;
-  if (isFromDisk && !mayPass && !cacheFolder_.empty()) storeInCache(entry, withChecksum(wire::encode(record)));
+  if (isFromDisk && !mayPass && !cacheFolder_.empty()) store(entry, record);
   return record;
 }
 

@@ -1,6 +1,6 @@
-#include "server/lsp/code_actions.h"
-
+// Quick fixes, and the action that applies all safe ones.
 #include "analysis/fixes/combine.h"
+#include "server/lsp/request.h"
 
 namespace cudals {
 namespace {
@@ -14,7 +14,7 @@ bool asksFor(const Json& only, llvm::StringRef kind) {
   });
 }
 
-struct Request {
+struct Gathering {
   Texts texts;
   std::vector<ShownFinding> findings;
   std::vector<bool> isSelected;
@@ -24,10 +24,10 @@ struct Request {
   std::size_t missing = 1;
 };
 
-Json actionsFor(const Request& request, Translator& translator) {
+Json actionsFor(const Gathering& gathering, Translator& translator) {
   Json actions = Json::array();
   std::vector<std::vector<Fix>> ofFaults;
-  for (const auto& [shown, isSelected, fixes] : llvm::zip(request.findings, request.isSelected, request.fixes)) {
+  for (const auto& [shown, isSelected, fixes] : llvm::zip(gathering.findings, gathering.isSelected, gathering.fixes)) {
     if (shown.finding.severity != Severity::Information && !fixes.empty()) ofFaults.push_back(fixes);
     if (!isSelected) continue;
     for (const Fix& fix : fixes) {
@@ -38,10 +38,10 @@ Json actionsFor(const Request& request, Translator& translator) {
                          {"edit", translator.workspaceEdit(fix.edits)}});
     }
   }
-  const std::vector<Edit> all = request.wantsFixAll ? combineSafeFixes(ofFaults) : std::vector<Edit>();
+  const std::vector<Edit> all = gathering.wantsFixAll ? combineSafeFixes(ofFaults) : std::vector<Edit>();
   const bool addsNothing =
       llvm::any_of(ofFaults, [&](const std::vector<Fix>& fixes) { return fixes.front().edits == all; });
-  if (!all.empty() && (request.insistsOnFixAll || !addsNothing)) {
+  if (!all.empty() && (gathering.insistsOnFixAll || !addsNothing)) {
     actions.push_back({{"title", "Apply all fixes that keep the program's meaning"},
                        {"kind", fixAllKind},
                        {"edit", translator.workspaceEdit(all)}});
@@ -51,31 +51,37 @@ Json actionsFor(const Request& request, Translator& translator) {
 
 }  // namespace
 
-void findCodeActions(Workspace& workspace, Translator& translator, const std::string& file, const Json& params,
-                     std::function<void(Json)> then) {
+void codeActions(const Request& request) {
+  const auto& [workspace, translator, file, params, answer, refuse] = request;
   const std::uint32_t begin = translator.offsetOf(file, params.at("range").at("start"));
   const std::uint32_t end = translator.offsetOf(file, params.at("range").at("end"));
   const Json only = params.value(Json::json_pointer("/context/only"), Json());
   workspace.use(file);
   const bool wantsQuickFixes = only.empty() || asksFor(only, "quickfix");
 
-  const auto request = std::make_shared<Request>(workspace.texts(), workspace.findingsIn(file));
-  for (const ShownFinding& shown : request->findings) {
-    request->isSelected.push_back(wantsQuickFixes && shown.shownAt.begin <= end && begin <= shown.shownAt.end);
+  const auto gathering = std::make_shared<Gathering>(workspace.texts(), workspace.findingsIn(file));
+  for (const ShownFinding& shown : gathering->findings) {
+    gathering->isSelected.push_back(wantsQuickFixes && shown.shownAt.begin <= end && begin <= shown.shownAt.end);
   }
-  request->insistsOnFixAll = asksFor(only, fixAllKind);
-  request->wantsFixAll = request->insistsOnFixAll || (only.empty() && llvm::is_contained(request->isSelected, true));
-  request->fixes.resize(request->findings.size());
+  gathering->insistsOnFixAll = asksFor(only, fixAllKind);
+  gathering->wantsFixAll =
+      gathering->insistsOnFixAll || (only.empty() && llvm::is_contained(gathering->isSelected, true));
+  gathering->fixes.resize(gathering->findings.size());
 
-  const auto arrive = [&workspace, &translator, request, then = std::move(then)] {
-    if (--request->missing == 0) then(workspace.texts() == request->texts ? actionsFor(*request, translator) : Json());
+  const auto arrive = [request, gathering] {
+    if (--gathering->missing != 0) return;
+    if (request.workspace.texts() == gathering->texts) {
+      request.answer(actionsFor(*gathering, request.translator));
+    } else {
+      request.refuseAsStale();
+    }
   };
-  for (std::size_t index = 0; index < request->findings.size(); ++index) {
-    const ShownFinding& shown = request->findings[index];
-    if (!request->isSelected[index] && !request->wantsFixAll) continue;
-    ++request->missing;
-    workspace.unitNamed(shown.unit)->fixes(shown.finding, [request, index, arrive](std::vector<Fix> fixes) {
-      request->fixes[index] = std::move(fixes);
+  for (std::size_t index = 0; index < gathering->findings.size(); ++index) {
+    const ShownFinding& shown = gathering->findings[index];
+    if (!gathering->isSelected[index] && !gathering->wantsFixAll) continue;
+    ++gathering->missing;
+    workspace.unitNamed(shown.unit)->fixes(shown.finding, [gathering, index, arrive](std::vector<Fix> fixes) {
+      gathering->fixes[index] = std::move(fixes);
       arrive();
     });
   }

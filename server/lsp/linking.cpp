@@ -25,7 +25,7 @@ void Linking::refresh() {
     known_[name].settings = unit.checker->settings();
     if (unit.checker->isComplete()) known_[name].linkage = std::make_shared<const Linkage>(unit.checker->linkage());
   }
-  index_.link(texts_, known_, [this, changes = changes_](const Index::Faults& faults) {
+  index_.link(texts_, known_, [this, changes = changes_](const LinkFaults& faults) {
     isLinking_ = false;
     for (auto& [name, unit] : pool_.units()) {
       const auto found = faults.find(name);

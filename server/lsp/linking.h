@@ -36,7 +36,7 @@ class Linking {
   std::function<void()> onLinked_;
   Index index_;
   /// As they were last linked.
-  Index::OpenUnits known_;
+  LinkedUnits known_;
   std::set<std::string> linked_;
   std::uint64_t changes_ = 0;
   bool isLinking_ = false;

@@ -9,13 +9,12 @@
 
 #include "analysis/build/toolkit.h"
 #include "analysis/files.h"
+#include "analysis/rules/rule.h"
 #include "analysis/text.h"
 #include "protocol/standard_streams.h"
 #include "protocol/uri.h"
-#include "server/lsp/code_actions.h"
 #include "server/lsp/progress.h"
-#include "server/lsp/translator.h"
-#include "server/lsp/workspace.h"
+#include "server/lsp/request.h"
 
 namespace cudals {
 namespace {
@@ -25,6 +24,51 @@ using protocol::RpcError;
 
 constexpr std::chrono::milliseconds tickInterval{250};
 constexpr unsigned ticksBetweenDiskChecks = 4;
+
+struct Feature {
+  llvm::StringLiteral method;
+  void (*answer)(const Request&);
+};
+
+constexpr auto features = std::to_array<Feature>({
+    {"textDocument/hover", hover},
+    {"textDocument/codeAction", codeActions},
+    {"textDocument/inlayHint", inlayHints},
+    {"textDocument/completion", completion},
+    {"textDocument/signatureHelp", signatureHelp},
+    {"textDocument/semanticTokens/full", semanticTokens},
+    {"textDocument/documentSymbol", documentSymbols},
+    {"textDocument/definition", definition},
+    {"textDocument/references", references},
+    {"textDocument/prepareCallHierarchy", prepareCallHierarchy},
+    {"callHierarchy/incomingCalls", incomingCalls},
+    {"callHierarchy/outgoingCalls", outgoingCalls},
+    {"workspace/symbol", workspaceSymbols},
+});
+
+Json capabilitiesFor(const ClientAbilities& client, bool isDiagnosticsOnly) {
+  // Announcing `diagnosticProvider` as well would make editors show each finding twice.
+  Json capabilities = {
+      {"positionEncoding", client.encoding == protocol::Encoding::Utf8 ? "utf-8" : "utf-16"},
+      {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
+      {"hoverProvider", true},
+      {"inlayHintProvider", true},
+      {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix", "source.fixAll"})}}},
+      {"experimental", {{"completeDiagnostics", true}}},
+  };
+  if (isDiagnosticsOnly) return capabilities;
+  capabilities.update({
+      {"completionProvider", {{"triggerCharacters", Json::array({".", ">", ":"})}}},
+      {"signatureHelpProvider", {{"triggerCharacters", Json::array({"(", ",", "<"})}}},
+      {"semanticTokensProvider", {{"legend", semanticTokensLegend()}, {"full", true}}},
+      {"documentSymbolProvider", true},
+      {"workspaceSymbolProvider", true},
+      {"definitionProvider", true},
+      {"referencesProvider", true},
+      {"callHierarchyProvider", true},
+  });
+  return capabilities;
+}
 
 std::vector<std::string> foldersOf(const Json& initialization) {
   std::vector<std::string> folders;
@@ -70,11 +114,14 @@ class Session {
       const std::string file = openFileOf(params);
       pulls_.emplace_back(id, file);
       publish();
-    } else if (method == "textDocument/hover") {
-      hover(id, openFileOf(params), params.at("position"));
-    } else if (method == "textDocument/codeAction") {
-      findCodeActions(*workspace_, *translator_, openFileOf(params), params,
-                      [this, id](Json actions) { answerUnlessNull(id, std::move(actions)); });
+    } else if (const auto* feature =
+                   llvm::find_if(features, [&](const Feature& each) { return each.method == method; });
+               feature != features.end()) {
+      feature->answer({*workspace_, *translator_, method.starts_with("textDocument/") ? openFileOf(params) : "",
+                       std::move(params), [this, id](Json result) { connection_.answer(id, std::move(result)); },
+                       [this, id] {
+                         connection_.refuse(id, ErrorCode::ContentModified, "the text has changed since the request");
+                       }});
     } else {
       throw RpcError(ErrorCode::MethodNotFound, "cudals does not offer " + method);
     }
@@ -97,17 +144,18 @@ class Session {
 
   Json initialize(const Json& params) {
     const ClientAbilities client = ClientAbilities::from(params.value("capabilities", Json::object()));
-    workspace_ = std::make_unique<Workspace>(loop_, foldersOf(params), [this] { publish(); });
+    Json options = params.value("initializationOptions", Json());
+    if (options.empty()) options = Json::object();
+    const Json capabilities = capabilitiesFor(client, options.value("diagnosticsOnly", false));
+    ProjectOptions project{.folders = foldersOf(params),
+                           .buildFolder = options.value("buildFolder", ""),
+                           .configuration = options.value("configuration", ""),
+                           .ruleIds = allRuleIds()};
+    if (!project.buildFolder.empty())
+      project.buildFolder = realPath(project.buildFolder, project.folders.empty() ? "" : project.folders.front());
+    workspace_ = std::make_unique<Workspace>(loop_, std::move(project), [this] { publish(); });
     translator_ = std::make_unique<Translator>(client, workspace_->texts(), documents_);
     tick(0);
-    // Announcing `diagnosticProvider` as well would make editors show each finding twice.
-    const Json capabilities = {
-        {"positionEncoding", client.encoding == protocol::Encoding::Utf8 ? "utf-8" : "utf-16"},
-        {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
-        {"hoverProvider", true},
-        {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix", "source.fixAll"})}}},
-        {"experimental", {{"completeDiagnostics", true}}},
-    };
     return {{"capabilities", capabilities}, {"serverInfo", {{"name", "cudals"}, {"version", CUDALS_VERSION}}}};
   }
 
@@ -158,32 +206,6 @@ class Session {
     workspace_->close(file);
   }
 
-  void hover(const Json& id, const std::string& file, const Json& position) {
-    const std::uint32_t offset = translator_->offsetOf(file, position);
-    UnitChecker* unit = workspace_->use(file);
-    if (unit == nullptr) {
-      connection_.answer(id, nullptr);
-      return;
-    }
-    unit->hover(file, offset, [this, id, file, text = workspace_->texts().at(file)](const std::optional<Hover>& found) {
-      const auto current = workspace_->texts().find(file);
-      if (!found) {
-        connection_.answer(id, nullptr);
-      } else {
-        answerUnlessNull(
-            id, current != workspace_->texts().end() && current->second == text ? translator_->hover(*found) : Json());
-      }
-    });
-  }
-
-  void answerUnlessNull(const Json& id, Json result) {
-    if (result.is_null()) {
-      connection_.refuse(id, ErrorCode::ContentModified, "the text has changed since the request");
-    } else {
-      connection_.answer(id, std::move(result));
-    }
-  }
-
   Json diagnostics(const std::vector<ShownFinding>& findings) {
     Json list = Json::array();
     for (const ShownFinding& shown : findings) list.push_back(translator_->diagnostic(shown));
@@ -203,6 +225,17 @@ class Session {
     }
   }
 
+  void publishStatus(const std::string& file, Document& document) {
+    const UnitChecker* unit = workspace_->unitFor(file);
+    if (unit == nullptr) return;
+    const Toolkit& toolkit = unit->settings().toolkit;
+    Json status = {{"uri", document.uri},
+                   {"toolkit", toolkit.found() ? Json(compose("CUDA {0}.{1}", toolkit.major, toolkit.minor)) : Json()},
+                   {"architectures", Json::array()}};
+    for (const Architecture target : unit->settings().architectures) status["architectures"].push_back(target.name());
+    if (std::exchange(document.status, status) != status) connection_.notify("cudals/status", std::move(status));
+  }
+
   /// Tells the client all that it does not know yet.
   void publish() {
     for (const std::string& problem : workspace_->takeProblems())
@@ -212,6 +245,7 @@ class Session {
     }
     publishMistakes();
     for (auto& [file, document] : documents_) {
+      publishStatus(file, document);
       if (!workspace_->hasReported(file) || file.ends_with(ProjectFile::name)) continue;
       std::vector<ShownFinding> findings = workspace_->findingsIn(file);
       if (document.publishedVersion == document.version && document.published == findings) continue;

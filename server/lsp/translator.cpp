@@ -33,7 +33,30 @@ ClientAbilities ClientAbilities::from(const Json& capabilities) {
           .relatedInformation = at(capabilities, "/textDocument/publishDiagnostics/relatedInformation") == true,
           .markdown = offers(at(capabilities, "/textDocument/hover/contentFormat"), "markdown"),
           .documentChanges = at(capabilities, "/workspace/workspaceEdit/documentChanges") == true,
-          .progress = at(capabilities, "/window/workDoneProgress") == true};
+          .progress = at(capabilities, "/window/workDoneProgress") == true,
+          .symbolTrees = at(capabilities, "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true};
+}
+
+int symbolKindOf(const Named& named) {
+  // LSP's SymbolKind for each NameKind, from among those that every client knows.
+  constexpr std::array kinds = {12, 6, 9, 13, 13, 13, 8, 5, 14, 3, 5, 14, 14, 1};
+  return kinds.at(static_cast<std::size_t>(named.kind));
+}
+
+llvm::StringRef spelling(Side side) {
+  constexpr std::array spellings = {"", "__host__", "__device__", "__host__ __device__", "__global__"};
+  return spellings.at(static_cast<std::size_t>(side));
+}
+
+protocol::Position Translator::positionOf(const std::string& file, std::uint32_t offset) {
+  return places_.linesOf(file).positionOf(offset, client_.encoding);
+}
+
+Json Translator::symbol(const Named& named, const Range& place) {
+  return {{"name", named.name},
+          {"kind", symbolKindOf(named)},
+          {"containerName", named.scope},
+          {"location", location(place)}};
 }
 
 protocol::Position positionFrom(const Json& position) {
@@ -79,10 +102,9 @@ Json Translator::diagnostic(const ShownFinding& shown) {
                  {"source", "cudals"}};
   for (const Note& note : notes) {
     if (client_.relatedInformation) {
-      result["relatedInformation"].push_back(
-          {{"location", {{"uri", uriOf(note.range.file)}, {"range", range(note.range)}}}, {"message", note.message}});
+      result["relatedInformation"].push_back({{"location", location(note.range)}, {"message", note.message}});
     } else {
-      const std::uint32_t line = places_.linesOf(note.range.file).positionOf(note.range.begin, client_.encoding).line;
+      const std::uint32_t line = positionOf(note.range.file, note.range.begin).line;
       message += compose("\n{0}:{1}: {2}", llvm::sys::path::filename(note.range.file), line + 1, note.message);
     }
   }

@@ -18,6 +18,7 @@ struct ClientAbilities {
   bool markdown = false;
   bool documentChanges = false;
   bool progress = false;
+  bool symbolTrees = false;
 
   static ClientAbilities from(const Json& capabilities);
 };
@@ -28,6 +29,7 @@ struct Document {
   std::int64_t version = 0;
   std::optional<std::int64_t> publishedVersion;
   std::vector<ShownFinding> published;
+  Json status;
 };
 
 /// By real path.
@@ -44,17 +46,22 @@ class Translator {
   Json hover(const Hover& hover);
   Json workspaceEdit(const std::vector<Edit>& edits);
 
+  protocol::Position positionOf(const std::string& file, std::uint32_t offset);
+  Json range(const Range& range);
+  Json location(const Range& place) { return {{"uri", uriOf(place.file)}, {"range", range(place)}}; }
+  Json symbol(const Named& named, const Range& place);
+  [[nodiscard]] std::string uriOf(const std::string& file) const;
   [[nodiscard]] const ClientAbilities& client() const { return client_; }
 
  private:
-  Json range(const Range& range);
-  [[nodiscard]] std::string uriOf(const std::string& file) const;
-
   ClientAbilities client_;
   Places places_;
   const Documents& documents_;
 };
 
 protocol::Position positionFrom(const Json& position);
+int symbolKindOf(const Named& named);
+/// As in `__device__`.
+llvm::StringRef spelling(Side side);
 
 }  // namespace cudals

@@ -4,7 +4,6 @@
 
 #include "analysis/cache.h"
 #include "analysis/files.h"
-#include "analysis/rules/rule.h"
 
 namespace cudals {
 namespace {
@@ -13,21 +12,16 @@ bool lacksHeader(const UnitChecker& unit) {
   return llvm::any_of(unit.findings(), [](const Finding& finding) { return finding.rule == "missing-include"; });
 }
 
-/// A folder's stamp changes when a missing header appears in it.
 std::vector<std::string> watchedFor(const UnitChecker& unit) {
   std::vector<std::string> paths = unit.inputs();
-  if (!lacksHeader(unit)) return paths;
-  for (const std::string& input : unit.inputs()) paths.push_back(llvm::sys::path::parent_path(input).str());
-  for (llvm::StringRef flag : unit.settings().languageFlags) {
-    if (flag.consume_front("-I")) paths.push_back(flag.str());
-  }
+  if (lacksHeader(unit)) llvm::append_range(paths, searchedFolders(unit.settings(), unit.inputs()));
   return paths;
 }
 
 }  // namespace
 
-Workspace::Workspace(boost::asio::io_context& loop, std::vector<std::string> folders, std::function<void()> onReport)
-    : project_({.folders = std::move(folders), .ruleIds = allRuleIds()}),
+Workspace::Workspace(boost::asio::io_context& loop, ProjectOptions options, std::function<void()> onReport)
+    : project_(std::move(options)),
       precompiler_(loop),
       setup_{loop, project_.folders(), defaultCacheFolder(), std::bind_front(&Precompiler::request, &precompiler_),
              [this](const Job& job) { precompiler_.requestToolkit(job, 1); }},
@@ -131,6 +125,9 @@ void Workspace::noticeChangesOnDisk() {
     const std::vector<std::string> inputs = unit.checker->inputs();
     includesDiffer |= std::exchange(unit.inputs, inputs) != inputs;
   }
+  // Listing a large workspace takes a while.
+  constexpr unsigned looksBetweenListings = 3;
+  if (isUserResting() && ++looksAtRest_ % looksBetweenListings == 0) project_.forgetFileLists();
   assignUnits([&](const std::string& file) {
     // An include that has just been typed may need another inferred folder.
     const UnitChecker* unit = unitFor(file);

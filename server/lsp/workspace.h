@@ -28,7 +28,7 @@ struct ShownFinding {
 /// The open texts, and the units that are kept checked for their sake. Files are named by their real paths.
 class Workspace {
  public:
-  Workspace(boost::asio::io_context& loop, std::vector<std::string> folders, std::function<void()> onReport);
+  Workspace(boost::asio::io_context& loop, ProjectOptions options, std::function<void()> onReport);
 
   void open(const std::string& file, std::string text);
   void change(const std::string& file, std::shared_ptr<const std::string> text);
@@ -46,6 +46,7 @@ class Workspace {
   void useSpareTime();
   [[nodiscard]] Index& index() { return linking_.index(); }
 
+  [[nodiscard]] const std::vector<std::string>& folders() const { return project_.folders(); }
   [[nodiscard]] const Texts& texts() const { return texts_; }
   [[nodiscard]] std::vector<std::string> takeProblems() { return project_.descriptions().takeProblems(); }
   [[nodiscard]] std::vector<Finding> projectFileMistakes() { return project_.descriptions().mistakes(); }
@@ -77,6 +78,7 @@ class Workspace {
   UnitPool pool_;
   Linking linking_;
   std::chrono::steady_clock::time_point lastChange_;
+  unsigned looksAtRest_ = 0;
 };
 
 }  // namespace cudals

@@ -173,8 +173,9 @@ void PassRunner::dropQuestions() {
   }
 }
 
-void PassRunner::pose(std::uint64_t id, const wire::Order& query, std::function<void(wire::Answer)> then) {
-  questions_[id] = std::move(then);
+void PassRunner::ask(wire::Query query, std::function<void(wire::Answer)> then) {
+  query.id = ++lastQuestion_;
+  questions_[query.id] = std::move(then);
   const bool hasFailed = !report_.findings.empty() && report_.findings.front().rule == notCheckedId;
   if (worker_ == nullptr && hasFailed) {
     dropQuestions();
@@ -183,16 +184,6 @@ void PassRunner::pose(std::uint64_t id, const wire::Order& query, std::function<
   wake();
   if (worker_ == nullptr) send();
   worker_->send(query);
-}
-
-void PassRunner::ask(wire::HoverQuery query, std::function<void(wire::Answer)> then) {
-  query.id = ++lastQuestion_;
-  pose(query.id, query, std::move(then));
-}
-
-void PassRunner::ask(wire::FixQuery query, std::function<void(wire::Answer)> then) {
-  query.id = ++lastQuestion_;
-  pose(query.id, query, std::move(then));
 }
 
 }  // namespace cudals

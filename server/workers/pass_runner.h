@@ -32,8 +32,7 @@ class PassRunner {
   /// Ends an idle worker. Another is started when one is needed.
   void release();
   /// `then` gets an empty answer if the worker dies.
-  void ask(wire::HoverQuery query, std::function<void(wire::Answer)> then);
-  void ask(wire::FixQuery query, std::function<void(wire::Answer)> then);
+  void ask(wire::Query query, std::function<void(wire::Answer)> then);
 
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] bool isAwake() const { return isAwake_; }
@@ -55,7 +54,6 @@ class PassRunner {
   void receive(wire::Reported reported);
   void recover(const std::string& cause, bool mayRetry);
   void dropQuestions();
-  void pose(std::uint64_t id, const wire::Order& query, std::function<void(wire::Answer)> then);
 
   boost::asio::io_context& loop_;
   Job job_;

@@ -180,30 +180,32 @@ namespace {
 using Runners = std::vector<std::weak_ptr<PassRunner>>;
 
 /// Code under a test of __CUDA_ARCH__ is known to some passes only, so each is asked in turn.
-void hoverIn(Runners runners, const wire::HoverQuery& query, std::function<void(std::optional<Hover>)> then) {
+void askInTurn(Runners runners, const wire::Query& query, std::function<void(wire::Answer)> then) {
   const std::shared_ptr<PassRunner> first = runners.empty() ? nullptr : runners.front().lock();
   if (first == nullptr) {
-    then(std::nullopt);
+    then({});
     return;
   }
   runners.erase(runners.begin());
   first->ask(query, [runners = std::move(runners), query, then = std::move(then)](wire::Answer answer) {
-    if (answer.hover) {
-      then(std::move(answer.hover));
+    if (runners.empty() || answer.hover || (answer.outline && !answer.outline->occurrences.empty())) {
+      then(std::move(answer));
     } else {
-      hoverIn(runners, query, then);
+      askInTurn(runners, query, then);
     }
   });
 }
 
 }  // namespace
 
-void UnitChecker::hover(const std::string& file, std::uint32_t offset, std::function<void(std::optional<Hover>)> then) {
-  const auto text = texts_.find(file);
-  const bool mayDiffer =
-      text != texts_.end() && !first_->report().passesAreAlike && llvm::StringRef(*text->second).contains("#if");
+void UnitChecker::ask(const wire::Query& query, std::function<void(wire::Answer)> then) {
+  const auto text = texts_.find(query.range.file);
+  const llvm::StringRef above =
+      text != texts_.end() ? llvm::StringRef(*text->second).take_front(query.range.begin) : "";
+  const bool mayDiffer = (query.topic == wire::Topic::Hover || query.topic == wire::Topic::Name) &&
+                         !first_->report().passesAreAlike && above.count("#if") > above.count("#endif");
   const std::vector<Runner> passes = mayDiffer ? allPasses() : std::vector{first_};
-  hoverIn({passes.begin(), passes.end()}, {.file = file, .offset = offset}, std::move(then));
+  askInTurn({passes.begin(), passes.end()}, query, std::move(then));
 }
 
 void UnitChecker::fixes(const Finding& finding, std::function<void(std::vector<Fix>)> then) {
@@ -212,7 +214,7 @@ void UnitChecker::fixes(const Finding& finding, std::function<void(std::vector<F
   const auto finder =
       llvm::find_if(passes, [&](const auto& pass) { return llvm::any_of(pass->report().findings, isIt); });
   (finder != passes.end() ? *finder : first_)
-      ->ask(wire::FixQuery{.rule = finding.rule, .range = finding.range},
+      ->ask({wire::Topic::Fixes, finding.range, finding.rule},
             [then = std::move(then)](wire::Answer answer) { then(std::move(answer.fixes)); });
 }
 

@@ -57,7 +57,8 @@ class UnitChecker {
   /// Sorted by place.
   [[nodiscard]] std::vector<Finding> findings() const;
 
-  void hover(const std::string& file, std::uint32_t offset, std::function<void(std::optional<Hover>)> then);
+  /// For all topics but fixes.
+  void ask(const wire::Query& query, std::function<void(wire::Answer)> then);
   void fixes(const Finding& finding, std::function<void(std::vector<Fix>)> then);
 
  private:

@@ -17,7 +17,7 @@ void UnitQueue::advanceLater() {
 
 void UnitQueue::advance() {
   running_.remove_if([](Running& each) {
-    if (!each.result || each.missingFixes != 0) return false;
+    if (!each.result || each.missingAnswers != 0) return false;
     each.task.then(std::move(*each.result));
     return true;
   });
@@ -54,13 +54,21 @@ void UnitQueue::reported(Running& running) {
                                                          .linkage = checker.linkage(),
                                                          .inputs = checker.inputs(),
                                                          .libraryInputs = checker.libraryInputs()});
+  for (const std::string& file : running.task.filesToOutline) {
+    ++running.missingAnswers;
+    checker.ask({wire::Topic::Outline, {file}}, [this, &running, &result, file](wire::Answer answer) {
+      if (answer.outline) result.outlines[file] = std::move(*answer.outline);
+      --running.missingAnswers;
+      advanceLater();
+    });
+  }
   result.fixes.resize(result.findings.size());
   for (const auto& [index, finding] : llvm::enumerate(result.findings)) {
     if (!running.task.wantsFixes || finding.severity == Severity::Information) continue;
-    ++running.missingFixes;
+    ++running.missingAnswers;
     checker.fixes(finding, [this, &running, &slot = result.fixes[index]](std::vector<Fix> fixes) {
       slot = std::move(fixes);
-      --running.missingFixes;
+      --running.missingAnswers;
       advanceLater();
     });
   }

@@ -23,6 +23,8 @@ struct UnitResult {
   Linkage linkage;
   std::vector<std::string> inputs;
   std::vector<std::string> libraryInputs;
+  /// By file.
+  std::map<std::string, Outline> outlines;
 };
 
 /// Checks units once each, in the order in which they are added.
@@ -33,6 +35,7 @@ class UnitQueue {
     Texts unsaved;
     Urgency urgency = Urgency::Transient;
     bool wantsFixes = false;
+    std::vector<std::string> filesToOutline;
     std::function<void(UnitResult)> then;
   };
 
@@ -46,7 +49,7 @@ class UnitQueue {
     Task task;
     std::unique_ptr<UnitChecker> checker;
     std::optional<UnitResult> result;
-    std::size_t missingFixes = 0;
+    std::size_t missingAnswers = 0;
   };
 
   void advance();

@@ -16,6 +16,21 @@ struct nlohmann::adl_serializer<std::optional<Value>> {
   // NOLINTEND(readability-identifier-naming)
 };
 
+/// A file has thousands, and both ends are the same program.
+template <>
+struct nlohmann::adl_serializer<std::vector<cudals::Occurrence>> {
+  // NOLINTBEGIN(readability-identifier-naming): the library's names
+  static void to_json(json& encoded, const std::vector<cudals::Occurrence>& value) {
+    encoded = std::string(reinterpret_cast<const char*>(value.data()), value.size() * sizeof(cudals::Occurrence));
+  }
+  static void from_json(const json& encoded, std::vector<cudals::Occurrence>& value) {
+    const auto& bytes = encoded.get_ref<const std::string&>();
+    value.resize(bytes.size() / sizeof(cudals::Occurrence));
+    bytes.copy(reinterpret_cast<char*>(value.data()), value.size() * sizeof(cudals::Occurrence));
+  }
+  // NOLINTEND(readability-identifier-naming)
+};
+
 namespace cudals {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, number, variant)
@@ -33,6 +48,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, range, message, note
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, range, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safety, edits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hover, range, declaration, paragraphs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Named, key, name, scope, kind, side, place, isDefined)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hint, offset, label, isArgument)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline, named, occurrences, hints)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, name, kind, detail, side, isUsable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, label, parameters, side, isUsable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completion, candidates, signatures, wordStart, isCut, activeParameter)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, key, name, word, declaration, kind, isExternC, isInstantiation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, symbol, binding, onHost, onDevice, place, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Need, symbol, onDevice, isOutOfReach, declaredIn)
@@ -46,11 +67,10 @@ namespace wire {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Splice, file, offset, removed, inserted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Update, revision, splices, closed, linkFaults)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, findings, linkage, inputs, libraryInputs, fingerprint)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HoverQuery, id, file, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FixQuery, id, rule, range)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, topic, range, rule, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Precompile, prefix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reported, revision, report, memoryBytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, id, hover, fixes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, id, hover, fixes, outline, completion)
 
 namespace {
 
@@ -83,7 +103,7 @@ Splice spliceBetween(const std::string& file, std::string_view before, std::stri
           std::string(after.substr(head, after.size() - head - tail))};
 }
 
-std::string encode(const Record& record) { return encodeVariant(std::variant<Record>(record)); }
+std::string encode(const Stored& stored) { return encodeVariant(stored); }
 std::string encode(const Order& order) { return encodeVariant(order); }
 std::string encode(const Reply& reply) { return encodeVariant(reply); }
 
@@ -99,10 +119,10 @@ std::optional<Reply> decodeReply(std::string_view bytes) {
   return reply;
 }
 
-std::optional<Record> decodeRecord(std::string_view bytes) {
-  std::optional<std::variant<Record>> record;
-  decodeVariant(bytes, record);
-  return record ? std::optional(std::get<Record>(std::move(*record))) : std::nullopt;
+std::optional<Stored> decodeStored(std::string_view bytes) {
+  std::optional<Stored> stored;
+  decodeVariant(bytes, stored);
+  return stored;
 }
 
 }  // namespace wire

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/build/settings.h"
+#include "analysis/completion.h"
 #include "analysis/report.h"
 
 namespace cudals::wire {
@@ -33,16 +34,14 @@ struct Update {
   std::optional<std::vector<LinkFault>> linkFaults;
 };
 
-struct HoverQuery {
-  std::uint64_t id = 0;
-  std::string file;
-  std::uint32_t offset = 0;
-};
+enum class Topic : std::uint8_t { Hover, Fixes, Outline, Name, Candidates, Signatures };
 
-struct FixQuery {
-  std::uint64_t id = 0;
-  std::string rule;
+struct Query {
+  Topic topic = Topic::Hover;
   Range range;
+  /// For fixes, that of the finding.
+  std::string rule;
+  std::uint64_t id = 0;
 };
 
 struct Precompile {
@@ -50,7 +49,7 @@ struct Precompile {
 };
 
 /// A worker's first message is its job.
-using Order = std::variant<Job, Update, HoverQuery, FixQuery, Precompile>;
+using Order = std::variant<Job, Update, Query, Precompile>;
 
 struct Reported {
   std::uint64_t revision = 0;
@@ -62,6 +61,8 @@ struct Answer {
   std::uint64_t id = 0;
   std::optional<Hover> hover;
   std::vector<Fix> fixes;
+  std::optional<Outline> outline;
+  Completion completion;
 };
 
 using Reply = std::variant<Reported, Answer>;
@@ -77,12 +78,15 @@ struct Record {
   std::uint64_t fingerprint = 0;
 };
 
-std::string encode(const Record& record);
+/// What the cache holds.
+using Stored = std::variant<Record, Outline>;
+
+std::string encode(const Stored& stored);
 std::string encode(const Order& order);
 std::string encode(const Reply& reply);
 /// Nothing for bytes that `encode` did not write.
 std::optional<Order> decodeOrder(std::string_view bytes);
 std::optional<Reply> decodeReply(std::string_view bytes);
-std::optional<Record> decodeRecord(std::string_view bytes);
+std::optional<Stored> decodeStored(std::string_view bytes);
 
 }  // namespace cudals::wire

@@ -33,6 +33,14 @@ class Inbox {
     orders_.pop_front();
     return order;
   }
+  bool holdsUpdateOf(const std::string& file) {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(orders_, [&](const wire::Order& order) {
+      const auto* update = std::get_if<wire::Update>(&order);
+      return update != nullptr && std::ranges::count(update->splices, file, &wire::Splice::file) != 0;
+    });
+  }
+
   bool isEmpty() {
     const std::scoped_lock lock(mutex_);
     return orders_.empty();
@@ -78,14 +86,25 @@ class Worker {
     owesReport_ = true;
   }
 
-  void obey(const wire::HoverQuery& query) {
-    parse();
-    send(wire::Answer{.id = query.id, .hover = analyzer_.hover(query.file, query.offset)});
-  }
-
-  void obey(const wire::FixQuery& query) {
-    parse();
-    send(wire::Answer{.id = query.id, .fixes = analyzer_.fixes(query.rule, query.range)});
+  void obey(const wire::Query& query) {
+    using enum wire::Topic;
+    const auto& [file, offset, end] = query.range;
+    // The server refuses an answer about a text that has moved on.
+    if (query.topic != Fixes && inbox_.holdsUpdateOf(file)) {
+      send(wire::Answer{query.id});
+      return;
+    }
+    const bool completes = query.topic == Candidates || query.topic == Signatures;
+    if (!completes || analyzer_.fullParses() == 0) parse();
+    // The findings matter more than the colours, which editors ask for after each key.
+    if (query.topic == Outline && owesReport_ && analyzer_.isComplete()) advance();
+    wire::Answer answer{query.id};
+    if (query.topic == Hover) answer.hover = analyzer_.hover(file, offset);
+    if (query.topic == Fixes) answer.fixes = analyzer_.fixes(query.rule, query.range);
+    if (query.topic == Outline) answer.outline = analyzer_.outline(file, std::nullopt);
+    if (query.topic == Name) answer.outline = analyzer_.outline(file, offset);
+    if (completes) answer.completion = analyzer_.completion(texts_, file, offset, query.topic == Signatures);
+    send(answer);
   }
 
   void obey(const wire::Precompile& order) {

@@ -142,3 +142,113 @@ def test_indexes_in_the_background_for_the_command_line_too(cudals, program, tmp
     assert rewritten() == 0
     program.write("scale.cuh", "__device__ float scale(float);\n")
     assert rewritten() == 1
+
+
+MAIN = '#include "api.h"\nint main() { run(1.0f); }\n'
+API = "void run(float x);\n"
+OTHER = "void run(double x) {}\n"
+TEMPLATE = "template <class T> void run(T x)"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"api.cu": OTHER, "lib/libapi.so.1": ""},
+        {"api.cu": '#include "make.h"\nMAKE(r, un)\n', "make.h": "#define MAKE(a, b) void a##b(float) {}\n"},
+        {"api.cu": '#define IMPL "impl.inc"\n#include IMPL\n', "impl.inc": "void run(float) {}\n"},
+        {"api.cu": '#include "generated.inc"\n'},
+        {"api.h": TEMPLATE + ";\n", "api.cu": TEMPLATE + " {}\nstatic void unused() { run(1.0f); }\n"},
+        {"api.cu": "__attribute__((used)) inline void run(float) {}\n"},
+        {"api.cu": "", "main.cu": '#include "api.h"\nint main() { return 0; run(1); }\n'},
+        {"api.cu": "", "main.cu": '#include "api.h"\nint main() { switch (1) { case 2: run(1); } }\n'},
+    ],
+)
+def test_is_silent_where_the_program_may_link(run, project, files):
+    for name, text in {"main.cu": MAIN, "api.h": API, **files}.items():
+        project.write(name, text)
+    describe_targets(project, {"app": ["main.cu", "api.cu"]})
+    assert findings(run, "main.cu") == []
+
+
+def test_is_silent_about_a_source_with_two_commands(run, program):
+    units = iter([[], ["-rdc=true"], ["-rdc=true"]])
+    describe_targets(program, {"plain": ["scale.cu"], "app": ["main.cu", "scale.cu"]}, lambda _: next(units))
+    assert findings(run, "main.cu") == []
+
+
+def test_is_silent_where_unknown_flags_may_choose_the_definition(run, project):
+    project.write("main.cu", MAIN)
+    project.write("api.h", API)
+    project.write("api.cu", OTHER)
+    assert findings(run, "main.cu") == [("main.cu", 2, "undefined-symbol")]
+    project.write("api.cu", "#ifndef REAL\n#define REAL double\n#endif\nvoid run(REAL x) {}\n")
+    assert findings(run, "main.cu") == []
+
+
+@pytest.mark.parametrize("compiler, faults", [("gcc", 1), ("g++", 0)])
+def test_takes_a_c_file_for_c_only_under_a_c_compiler(run, project, compiler, faults):
+    project.write("main.cu", MAIN)
+    project.write("api.h", API)
+    project.write("api.c", '#include "api.h"\nvoid run(float x) {}\n')
+    commands = [("nvcc", "main.cu"), (compiler, "api.c")]
+    entries = [{"directory": str(project.root), "file": u, "arguments": [c, "-c", u]} for c, u in commands]
+    project.write("compile_commands.json", json.dumps(entries))
+    assert len(findings(run, "main.cu")) == faults
+
+
+@pytest.mark.parametrize(
+    "files, says",
+    [
+        (
+            {
+                "src/main.cu": "__global__ void k();\nint main() { cudaLaunchKernel((void*)k, 1, 1, 0, 0, 0); }\n",
+                "src/api.cu": "__global__ void k(int) {}\n",
+            },
+            "no unit defines 'void k()'; api.cu defines 'void k(int)'",
+        ),
+        (
+            {
+                "include/api.h": "struct S { void run(int); };\n",
+                "src/main.cu": '#include "api.h"\nint main() { S().run(1); }\n',
+                "src/api.cu": '#include "api.h"\nvoid run(int) {}\n',
+            },
+            "as it lacks the scope",
+        ),
+        (
+            {"include/all.h": API, "src/main.cu": MAIN.replace("api.h", "all.h"), "src/api.cu": ""},
+            "no unit of the program defines it",
+        ),
+    ],
+)
+def test_names_the_cause(run, project, files, says):
+    for name, text in files.items():
+        project.write(name, text)
+    describe_targets(project, {"app": ["src/main.cu", "src/api.cu"]}, lambda _: ["-I../include"])
+    assert says in run("check").stdout
+
+
+def test_notices_a_response_file_and_a_deleted_definition(client, program):
+    main = program.root / "main.cu"
+    program.write("build/flags.rsp", "")
+    describe_targets(program, {"app": ["main.cu"]}, lambda _: ["--options-file", "flags.rsp"])
+    client.show(main, CALLER)
+    assert summary(client.diagnostics(main)) == [(1, "needs-relocatable-code")]
+    program.write("build/flags.rsp", "-rdc=true")
+    client.pushed(main, lambda found: not found)
+    assert client.diagnostics(main) == []
+    (program.root / "scale.cu").unlink()
+    assert summary(client.pushed(main, bool)) == [(1, "undefined-symbol")]
+
+
+def test_infers_the_header_that_the_file_means(client, project):
+    text = '#include "error.h"\n#include "config.h"\nint f() { return own_error + block_size; }\n'
+    project.write("a/config.h", "const int other = 1;\n")
+    project.write("b/config.h", "const int block_size = 1;\n")
+    project.write("c/error.h", "const int own_error = 1;\n")
+    main = project.write("src/main.cu", text)
+    client.show(main, text)
+    assert client.diagnostics(main) == []
+    client.show(main, '#include "late.h"\n' + text)
+    assert summary(client.diagnostics(main)) == [(0, "missing-include")]
+    project.write("d/late.h", "")
+    client.pushed(main, lambda found: not found)

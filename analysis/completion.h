@@ -1,0 +1,41 @@
+// What may be typed at a place.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "analysis/outline.h"
+
+namespace cudals {
+
+struct Candidate {
+  std::string name;
+  NameKind kind = NameKind::Function;
+  /// Its type, or the signature of its first overload.
+  std::string detail;
+  Side side = Side::None;
+  /// The code around the cursor can use it.
+  bool isUsable = true;
+};
+
+struct Signature {
+  std::string label;
+  /// Stretches of the label.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> parameters;
+  Side side = Side::None;
+  bool isUsable = true;
+};
+
+struct Completion {
+  /// The best come first, in both lists.
+  std::vector<Candidate> candidates;
+  std::vector<Signature> signatures;
+  /// Where the word at the cursor starts.
+  std::uint32_t wordStart = 0;
+  /// A longer word may have candidates that are left out.
+  bool isCut = false;
+  std::uint32_t activeParameter = 0;
+};
+
+}  // namespace cudals

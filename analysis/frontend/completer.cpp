@@ -1,0 +1,233 @@
+#include "analysis/frontend/completer.h"
+
+#include <clang/Sema/CodeCompleteConsumer.h>
+#include <clang/Sema/Lookup.h>
+
+#include "analysis/frontend/annotations.h"
+#include "analysis/frontend/compilation.h"
+#include "analysis/frontend/name_walker.h"
+#include "analysis/text.h"
+
+namespace cudals {
+
+using namespace clang;
+
+namespace {
+
+constexpr std::size_t mostCandidates = 200;
+constexpr std::size_t mostLookups = 400;
+
+CodeCompleteOptions optionsFor(bool isQualified) {
+  CodeCompleteOptions options;
+  // Loading all of a precompiled header takes ten times as long as the parse.
+  options.LoadExternal = isQualified;
+  options.IncludeMacros = false;
+  return options;
+}
+
+/// Without the specifiers, as the side stands beside it.
+Signature signatureOf(const FunctionDecl& function) {
+  const PrintingPolicy policy = function.getASTContext().getPrintingPolicy();
+  Signature signature{
+      .label = isa<CXXConstructorDecl>(function) ? "" : function.getDeclaredReturnType().getAsString(policy) + " "};
+  llvm::raw_string_ostream out(signature.label);
+  out << function.getDeclName() << '(';
+  for (const ParmVarDecl* parameter : function.parameters()) {
+    if (!signature.parameters.empty()) out << ", ";
+    const std::size_t begin = signature.label.size();
+    parameter->getType().print(out, policy, parameter->getName());
+    signature.parameters.emplace_back(begin, signature.label.size());
+  }
+  out << (function.isVariadic() ? ", ...)" : ")");
+  return signature;
+}
+
+class Completer final : public CodeCompleteConsumer {
+ public:
+  Completer(const BuildSettings& settings, StringRef typed, bool isQualified, bool wantsSignatures,
+            Completion& completion)
+      : CodeCompleteConsumer(optionsFor(isQualified)),
+        settings_(settings),
+        typed_(typed),
+        isQualified_(isQualified),
+        wantsSignatures_(wantsSignatures),
+        completion_(completion) {}
+
+  CodeCompletionAllocator& getAllocator() override { return info_.getAllocator(); }
+  CodeCompletionTUInfo& getCodeCompletionTUInfo() override { return info_; }
+
+  void ProcessCodeCompleteResults(Sema& sema, CodeCompletionContext context, CodeCompletionResult* results,
+                                  unsigned count) override {
+    if (wantsSignatures_) return;
+    for (const CodeCompletionResult& result : ArrayRef(results, count)) {
+      if (result.Availability == CXAvailability_NotAccessible || result.Hidden) continue;
+      if (result.Kind == CodeCompletionResult::RK_Declaration) {
+        add(sema, *result.Declaration, result.Priority);
+      } else if (result.Kind == CodeCompletionResult::RK_Keyword) {
+        add({result.Keyword, NameKind::Keyword}, result.Priority);
+      } else if (result.Kind == CodeCompletionResult::RK_Pattern && result.Pattern->getTypedText() != nullptr) {
+        add({result.Pattern->getTypedText(), NameKind::Keyword}, result.Priority);
+      }
+    }
+    using enum CodeCompletionContext::Kind;
+    if (!isQualified_ &&
+        llvm::is_contained({CCC_TopLevel, CCC_ClassStructUnion, CCC_Statement, CCC_Expression,
+                            CCC_ParenthesizedExpression, CCC_Type, CCC_Recovery, CCC_Symbol, CCC_SymbolOrNewName},
+                           context.getKind()))
+      addByIdentifier(sema);
+    rank();
+  }
+
+  void ProcessOverloadCandidates(Sema& sema, unsigned argument, OverloadCandidate* overloads, unsigned count,
+                                 SourceLocation /*open*/, bool /*isBraced*/) override {
+    if (!wantsSignatures_ || !completion_.signatures.empty()) return;
+    completion_.activeParameter = argument;
+    for (const OverloadCandidate& overload : ArrayRef(overloads, count)) {
+      const FunctionDecl* function = overload.getFunction();
+      if (function == nullptr) continue;
+      Signature& signature = completion_.signatures.emplace_back(signatureOf(*function));
+      signature.side = sideOf(*function);
+      signature.isUsable = isUsable(sema, *function);
+    }
+    std::ranges::stable_partition(completion_.signatures, &Signature::isUsable);
+  }
+
+ private:
+  struct Ranked {
+    Candidate candidate;
+    unsigned priority = 0;
+
+    [[nodiscard]] auto rank() const { return std::tuple(!candidate.isUsable, priority, candidate.name.size()); }
+  };
+
+  /// `sync` finds `__syncthreads`.
+  [[nodiscard]] bool matches(StringRef name) const {
+    return !name.starts_with("__cudals") &&
+           (name.starts_with_insensitive(typed_) || (typed_.size() > 1 && name.ltrim('_').starts_with(typed_)));
+  }
+
+  [[nodiscard]] bool isUsable(Sema& sema, const NamedDecl& named) const {
+    const FunctionDecl* around = sema.getCurFunctionDecl(/*AllowLambda=*/true);
+    const FunctionDecl* function = named.getAsFunction();
+    if (around == nullptr || (function != nullptr && function->isConstexpr() && settings_.relaxedConstexpr))
+      return true;
+    const Side here = sideOf(*around);
+    const Side there = sideOf(named);
+    if (there == Side::Kernel) return here == Side::Host || settings_.relocatable;
+    if (there == Side::Host) return here == Side::Host;
+    // The host names a device variable when it copies to it.
+    const auto* variable = dyn_cast<VarDecl>(&named);
+    return there != Side::Device || here == Side::Device || here == Side::Kernel ||
+           (variable != nullptr && memorySpace(*variable) != Memory::Builtin);
+  }
+
+  void add(Sema& sema, const NamedDecl& found, unsigned priority) {
+    const NamedDecl& named = *found.getUnderlyingDecl();
+    if (found.getIdentifier() == nullptr || !matches(found.getName())) return;
+    Candidate candidate{found.getNameAsString(), kindOf(named), {}, sideOf(named), isUsable(sema, named)};
+    if (const FunctionDecl* function = named.getAsFunction()) {
+      candidate.detail = signatureOf(*function).label;
+    } else if (const auto* value = dyn_cast<ValueDecl>(&named)) {
+      candidate.detail = value->getType().getAsString(sema.getPrintingPolicy());
+    }
+    // The user's own names go before a library's, and a library's inner ones last.
+    if (!isInUserCode(named)) priority += found.getName().starts_with("_") && candidate.side != Side::Device ? 50 : 10;
+    add(std::move(candidate), priority);
+  }
+
+  void add(Candidate candidate, unsigned priority) {
+    if (!matches(candidate.name)) return;
+    const Ranked ranked{std::move(candidate), priority};
+    const auto [known, isNew] = byName_.try_emplace(ranked.candidate.name, ranked);
+    if (!isNew && ranked.rank() < known->second.rank()) known->second = ranked;
+  }
+
+  /// Finds the macros, and the names of the precompiled header.
+  void addByIdentifier(Sema& sema) {
+    IdentifierTable& table = sema.getPreprocessor().getIdentifierTable();
+    std::vector<StringRef> names;
+    for (const auto& entry : table) {
+      if (entry.second->hasMacroDefinition() && matches(entry.first())) names.push_back(entry.first());
+    }
+    if (IdentifierInfoLookup* external = table.getExternalIdentifierLookup()) {
+      const std::unique_ptr<IdentifierIterator> all(external->getIdentifiers());
+      for (StringRef name = all->Next(); !name.empty(); name = all->Next()) {
+        if (matches(name)) names.push_back(name);
+      }
+    }
+    const auto order = [&](StringRef name) {
+      return std::tuple(!name.starts_with(typed_), name.starts_with("_"), name.size(), name);
+    };
+    llvm::sort(names, [&](StringRef a, StringRef b) { return order(a) < order(b); });
+    completion_.isCut = names.size() > mostLookups;
+    for (const StringRef name : ArrayRef(names).take_front(typed_.empty() ? 0 : mostLookups)) {
+      IdentifierInfo& identifier = table.get(name);
+      LookupResult found(sema, &identifier, {}, Sema::LookupOrdinaryName);
+      found.suppressDiagnostics();
+      sema.LookupName(found, sema.getCurScope());
+      for (const NamedDecl* each : found) add(sema, *each, CCP_Declaration);
+      if (identifier.hasMacroDefinition()) add({name.str(), NameKind::Macro}, CCP_Macro);
+    }
+  }
+
+  void rank() {
+    auto ranked = llvm::to_vector(llvm::make_second_range(byName_));
+    std::ranges::stable_sort(ranked, {}, &Ranked::rank);
+    completion_.isCut |= ranked.size() > mostCandidates;
+    completion_.candidates.clear();
+    for (const Ranked& each : ArrayRef(ranked).take_front(mostCandidates))
+      completion_.candidates.push_back(each.candidate);
+  }
+
+  const BuildSettings& settings_;
+  StringRef typed_;
+  bool isQualified_;
+  bool wantsSignatures_;
+  Completion& completion_;
+  CodeCompletionTUInfo info_{std::make_shared<GlobalCodeCompletionAllocator>()};
+  std::map<std::string, Ranked> byName_;
+};
+
+/// Clang has no signature for what stands between `<<<` and `>>>`.
+std::optional<Completion> launchSignature(StringRef before) {
+  const std::size_t open = before.rfind("<<<");
+  if (open == StringRef::npos) return std::nullopt;
+  const StringRef inside = before.substr(open + 3);
+  if (inside.contains(">>>") || inside.contains(';') || inside.count('(') != inside.count(')') ||
+      lineAt(before, open).contains("//"))
+    return std::nullopt;
+  Completion completion;
+  int depth = 0;
+  for (const char c : inside) {
+    depth += static_cast<int>(c == '(' || c == '{') - static_cast<int>(c == ')' || c == '}');
+    completion.activeParameter += c == ',' && depth == 0 ? 1 : 0;
+  }
+  Signature& signature = completion.signatures.emplace_back(Signature{"<<<"});
+  for (const StringRef parameter : {"dim3 grid", "dim3 block", "size_t sharedBytes = 0", "cudaStream_t stream = 0"}) {
+    signature.parameters.emplace_back(signature.label.size(), signature.label.size() + parameter.size());
+    signature.label += parameter.str() + (parameter.starts_with("cudaStream_t") ? ">>>" : ", ");
+  }
+  return completion;
+}
+
+}  // namespace
+
+Completion completeAt(const Job& job, const Texts& texts, const std::string& file, std::uint32_t offset,
+                      bool wantsSignatures) {
+  const StringRef before = StringRef(*texts.at(file)).take_front(offset);
+  if (std::optional<Completion> launch = wantsSignatures ? launchSignature(before) : std::nullopt)
+    return std::move(*launch);
+  StringRef head = before;
+  while (!head.empty() && isNameCharacter(head.back())) head = head.drop_back();
+  const StringRef typed = before.substr(head.size());
+  Completion completion{.wordStart = static_cast<std::uint32_t>(head.size())};
+  if (!wantsSignatures && !typed.empty() && llvm::isDigit(typed.front())) return completion;
+  const bool isQualified =
+      llvm::any_of(std::array{".", "->", "::"}, [&](StringRef access) { return head.rtrim().ends_with(access); });
+  Completer completer(job.settings, typed, isQualified, wantsSignatures, completion);
+  const CompletionPoint point{file, completion.wordStart, &completer};
+  llvm::consumeError(Compilation::parseUnit(job, texts, /*delaysTemplates=*/false, &point).takeError());
+  return completion;
+}
+
+}  // namespace cudals
