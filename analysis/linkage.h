@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,9 +63,32 @@ struct Need {
   bool operator==(const Need&) const = default;
 };
 
+struct TypeLayout {
+  std::string type;
+  /// 0 where it is not known.
+  std::uint64_t bytes = 0;
+  /// By member.
+  std::map<std::string, std::uint64_t> offsets;
+
+  bool operator==(const TypeLayout&) const = default;
+};
+
+/// How one pass lays out a kernel's parameters, or for a pointer what it points to.
+struct KernelLayout {
+  std::string key;
+  std::string name;
+  bool isInstantiation = false;
+  bool onDevice = false;
+  std::vector<TypeLayout> parameters;
+
+  bool operator==(const KernelLayout&) const = default;
+};
+
 struct Linkage {
   std::vector<Definition> definitions;
   std::vector<Need> needs;
+  /// Only where the passes read different code.
+  std::vector<KernelLayout> layouts;
   /// Errors may have hidden some definitions.
   bool isPartial = false;
 
@@ -73,7 +97,7 @@ struct Linkage {
 
 /// What is wrong with one symbol of a unit. The unit's rules give it a place.
 struct LinkFault {
-  enum class Kind : std::uint8_t { Undefined, LacksExternC, OutOfReach, Duplicate };
+  enum class Kind : std::uint8_t { Undefined, LacksExternC, OutOfReach, Duplicate, Layout };
 
   Kind kind = Kind::Undefined;
   std::string key;

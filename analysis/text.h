@@ -76,6 +76,27 @@ inline std::size_t findWord(llvm::StringRef text, llvm::StringRef word) {
   return at;
 }
 
+/// A body is taken to start at a brace that follows a parenthesis, and to end at the latest with an unindented one.
+inline std::string withoutBodies(llvm::StringRef text) {
+  std::string outer;
+  int depth = 0;
+  char previous = '\n';
+  for (const char c : text) {
+    if (depth == 0) outer += c;
+    if (c == '{' && (depth > 0 || llvm::StringRef(outer).drop_back().rtrim().ends_with(")"))) ++depth;
+    if (c == '}' && depth > 0) depth = previous == '\n' ? 0 : depth - 1;
+    previous = c;
+  }
+  return outer;
+}
+
+/// 1 for a line that opens a conditional of the preprocessor, and -1 for one that ends it.
+inline int conditionalDepthChange(llvm::StringRef line) {
+  line = line.ltrim();
+  if (!line.consume_front("#")) return 0;
+  return static_cast<int>(line.ltrim().starts_with("if")) - static_cast<int>(line.ltrim().starts_with("endif"));
+}
+
 /// The line that holds `offset`, without its line ending.
 inline llvm::StringRef lineAt(llvm::StringRef text, std::size_t offset) {
   return text.slice(lineStart(text, offset), text.find('\n', offset)).rtrim('\r');

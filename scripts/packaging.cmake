@@ -1,3 +1,10 @@
+# Debian's packages bring the licences of the libraries that are linked in.
+foreach(package libclang-22-dev nlohmann-json3-dev libboost1.81-dev libpugixml-dev)
+  if(EXISTS /usr/share/doc/${package}/copyright)
+    configure_file(/usr/share/doc/${package}/copyright resources/licenses/${package}.txt COPYONLY)
+  endif()
+endforeach()
+
 # The program finds its resources beside itself, so the two are installed together, and bin holds a link.
 if(WIN32)
   set(program_folder bin)

@@ -11,6 +11,7 @@
 
 #include "server/cli/check_command.h"
 #include "server/cli/doctor_command.h"
+#include "server/cli/explain_command.h"
 #include "server/cli/rules_command.h"
 #include "server/lsp/session.h"
 #include "server/workers/worker_main.h"
@@ -50,6 +51,10 @@ struct CommandLine {
   cl::SubCommand doctor{"doctor", "Say which toolkit, command and passes a file is checked with"};
   cl::opt<std::string> patient{cl::Positional, cl::desc("[FILE]"), cl::init("."), cl::sub(doctor), cl::cat(category)};
 
+  cl::SubCommand explain{"explain", "Explain a build log, or a mangled name"};
+  cl::opt<std::string> log{cl::Positional, cl::desc("[LOG|-|NAME]"), cl::init("-"), cl::sub(explain),
+                           cl::cat(category)};
+
   cl::SubCommand rules{"rules", "List the rules, or explain one"};
   cl::opt<std::string> rule{cl::Positional, cl::desc("[ID]"), cl::sub(rules), cl::cat(category)};
   cl::opt<bool> reference{"reference", cl::desc("Explain all rules, as Markdown"), cl::sub(rules), cl::cat(category)};
@@ -71,7 +76,8 @@ ExitCode run(llvm::ArrayRef<const char*> arguments) {
   // What follows -- is nvcc's, and so are the response files named there.
   const auto own = arguments.take_until([](llvm::StringRef word) { return word == "--"; });
   CommandLine line;
-  for (cl::SubCommand* command : {&cl::SubCommand::getTopLevel(), &line.check, &line.doctor, &line.rules})
+  for (cl::SubCommand* command :
+       {&cl::SubCommand::getTopLevel(), &line.check, &line.doctor, &line.explain, &line.rules})
     cl::HideUnrelatedOptions({&line.category, &llvm::getColorCategory()}, *command);
   cl::SetVersionPrinter([](llvm::raw_ostream& out) { out << "cudals " CUDALS_VERSION "\n"; });
   if (!cl::ParseCommandLineOptions(static_cast<int>(own.size()), own.data(),
@@ -79,6 +85,7 @@ ExitCode run(llvm::ArrayRef<const char*> arguments) {
     return ExitCode::CouldNotCheck;
   }
   if (line.rules) return showRules(line);
+  if (line.explain) return runExplain(line.log, llvm::outs());
   if (line.doctor) return runDoctor(line.patient, llvm::outs());
   if (!line.check) runLanguageServer();
   CheckOptions options{line.paths,  line.buildFolder, line.configuration,

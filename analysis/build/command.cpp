@@ -132,6 +132,9 @@ class CommandReader {
                                    "-fshort-wchar", "-fchar8_t", "-fno-char8_t", "-fno-operator-names", "-pthread"},
                                   word)) {
       settings_.languageFlags.push_back(word.str());
+    } else if (word.consume_front("-cl-std=")) {
+      if (settings_.isOpenCl && llvm::is_contained({"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"}, word))
+        settings_.standard = word;
     } else if (word.consume_front("--cuda-path=")) {
       settings_.compiler = joinPath(path(word), "bin/nvcc");
     } else if (word.consume_front("-iquote")) {
@@ -299,7 +302,8 @@ class CommandReader {
   }
 
   void setStandard(StringRef year) {
-    if (llvm::is_contained({"03", "11", "14", "17", "1z", "20", "2a", "23", "2b", "26", "2c"}, year)) {
+    if (!settings_.isOpenCl &&
+        llvm::is_contained({"03", "11", "14", "17", "1z", "20", "2a", "23", "2b", "26", "2c"}, year)) {
       settings_.standard = "c++" + year.str();
     }
   }

@@ -7,6 +7,7 @@
 
 #include "analysis/build/file_tree.h"
 #include "analysis/build/host_compiler.h"
+#include "analysis/build/open_cl.h"
 #include "analysis/build/toolkit.h"
 #include "analysis/files.h"
 
@@ -108,7 +109,25 @@ Command Project::commandFor(const std::string& unit) {
   return command;
 }
 
+BuildSettings Project::openClSettingsFor(const std::string& unit, IncludeGraph& graph) {
+  const ProjectFile& configured = descriptions_.projectFileFor(paths::parent_path(unit));
+  const std::vector<std::string>& files = pathsIn(workspaceFolderOf(unit));
+  // The newest version accepts the most.
+  BuildSettings settings{.unit = unit,
+                         .isOpenCl = true,
+                         .suppliedNames = namesSuppliedTo(unit, files),
+                         .standard = "CL3.0",
+                         .ruleLevels = configured.ruleLevels};
+  addProjectFlags(configured.flags, configured.folder(), settings);
+  addProjectFlags(options_.extraFlags, realPath("."), settings);
+  settings.isCuda = false;
+  settings.architectures = {Architecture()};
+  graph.inferIncludeFolders(settings, [&]() -> const std::vector<std::string>& { return files; });
+  return settings;
+}
+
 BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph) {
+  if (unit.ends_with(".cl")) return openClSettingsFor(unit, graph);
   const Command command = commandFor(unit);
   const ProjectFile& configured = descriptions_.projectFileFor(paths::parent_path(unit));
   BuildSettings settings = readCommand(command, unit);
@@ -192,6 +211,7 @@ std::optional<BuildSettings> Project::unitFor(const std::string& file, const Tex
   if (isExcluded(file) || paths::filename(file) == ProjectFile::name) return std::nullopt;
   const CompileDatabase& database = databaseFor(file);
   IncludeGraph graph(unsaved);
+  if (file.ends_with(".cl")) return settingsFor(file, graph);
   if (!database.contains(file) && (!isCOrCpp(file) || (file.ends_with(".cu") && !database.empty()))) {
     if (auto includer = includerOf(file, database, unsaved, graph)) return includer;
   }
@@ -215,6 +235,11 @@ std::vector<std::string> Project::unitsBelow(const std::string& folder) {
     if (unit.ends_with(".cu") || !isInside(unit, folder) || !fs::exists(unit)) continue;
     const BuildSettings settings = settingsFor(unit, graph);
     if (!settings.isCuda && takesPartInCuda(settings, database, graph)) units.push_back(unit);
+  }
+  for (const std::string& path : pathsIn(folder)) {
+    // Lisp has the same ending.
+    if (path.ends_with(".cl") && StringRef(readFile(path).value_or("")).contains("kernel"))
+      units.push_back(realPath(path));
   }
   std::erase_if(units, [&](const std::string& unit) { return isExcluded(unit); });
   return units;

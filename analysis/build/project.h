@@ -38,7 +38,7 @@ class Project {
   std::optional<BuildSettings> unitFor(const std::string& file, const Texts& unsaved);
 
   /// The units below a folder that have a part in CUDA code: those of the build description, or without one every .cu
-  /// file that no other includes.
+  /// file that no other includes. And the OpenCL files with kernels.
   std::vector<std::string> unitsBelow(const std::string& folder);
 
   Command commandFor(const std::string& unit);
@@ -59,6 +59,7 @@ class Project {
   [[nodiscard]] const std::vector<std::string>& folders() const { return options_.folders; }
 
  private:
+  BuildSettings openClSettingsFor(const std::string& unit, IncludeGraph& graph);
   /// Whether a C++ file is built together with CUDA units, or shows signs of CUDA itself.
   bool takesPartInCuda(const BuildSettings& unit, const CompileDatabase& database, IncludeGraph& graph);
   std::optional<BuildSettings> includerOf(const std::string& header, const CompileDatabase& database,

@@ -46,6 +46,9 @@ struct BuildSettings {
   bool described = false;
   /// False for a file that nvcc hands to the host compiler.
   bool isCuda = true;
+  bool isOpenCl = false;
+  /// For OpenCL, sorted: the names that the host program may define when it builds the file.
+  std::vector<std::string> suppliedNames;
   /// The compiler and host compiler as the command names them. They are never run.
   std::string compiler;
   std::string hostCompiler;
@@ -75,6 +78,7 @@ struct BuildSettings {
   /// By rule id, in place of nvcc's severity.
   std::map<std::string, RuleLevel> ruleLevels;
 
+  [[nodiscard]] bool lacksToolkit() const { return !isOpenCl && !toolkit.found(); }
   bool operator==(const BuildSettings&) const = default;
 };
 

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "analysis/explain/built_ins.h"
+#include "analysis/explain/open_cl.h"
+#include "analysis/facts/pointer_trails.h"
 #include "analysis/text.h"
 
 namespace cudals {
@@ -81,15 +83,6 @@ std::string chain(const Scene& scene, llvm::ArrayRef<FunctionId> functions) {
   return llvm::join(names, " → ");
 }
 
-std::string whoReaches(const Scene& scene, FunctionId id) {
-  const std::vector<std::vector<FunctionId>> ways = scene.reach.waysTo(instancesOf(scene, id));
-  if (ways.empty()) return scene.isComplete ? "No kernel of this unit reaches it." : "";
-  const auto chains =
-      llvm::map_range(llvm::ArrayRef(ways).take_front(mostListed), [&](const auto& way) { return chain(scene, way); });
-  return compose("Reached from {0}: {1}{2}.", ways.size() == 1 ? "1 kernel" : compose("{0} kernels", ways.size()),
-                 llvm::join(chains, "; "), ways.size() > mostListed ? "; …" : "");
-}
-
 std::string resourcesOf(const Scene& scene, FunctionId kernel) {
   const KernelLimits& limits = scene.function(kernel).details.limits;
   std::string text = compose("{0} bytes of parameters", limits.parameterBytes);
@@ -139,6 +132,14 @@ std::string whereItLives(const Variable& variable) {
                                      : "Lives in host memory, the default for a variable without a memory space.";
 }
 
+std::string whereItPoints(const Scene& scene, Spot name, FunctionId within) {
+  for (const auto& [spot, pointer] : soundFlowOf(scene, within, /*onDevice=*/false).readings) {
+    const llvm::StringRef target = spot == name ? describeTarget(resolved(scene, pointer)) : "";
+    if (!target.empty()) return compose("Here it points to {0}.", target);
+  }
+  return {};
+}
+
 std::string whetherUsable(const Scene& scene, const Variable& variable, FunctionId within) {
   const Function& user = scene.function(within);
   if (variable.memory == Memory::Host && !variable.isInDeviceFunction && isDeviceCode(user)) {
@@ -160,7 +161,17 @@ std::string whetherUsable(const Scene& scene, const Variable& variable, Function
 
 }  // namespace
 
+std::string whoReaches(const Scene& scene, FunctionId id) {
+  const std::vector<std::vector<FunctionId>> ways = scene.reach.waysTo(instancesOf(scene, id));
+  if (ways.empty()) return scene.isComplete ? "No kernel of this unit reaches it." : "";
+  const auto chains =
+      llvm::map_range(llvm::ArrayRef(ways).take_front(mostListed), [&](const auto& way) { return chain(scene, way); });
+  return compose("Reached from {0}: {1}{2}.", ways.size() == 1 ? "1 kernel" : compose("{0} kernels", ways.size()),
+                 llvm::join(chains, "; "), ways.size() > mostListed ? "; …" : "");
+}
+
 Hover explainSubject(const Scene& scene, const Subject& subject) {
+  if (scene.settings().isOpenCl) return explainOpenCl(scene, subject);
   Hover hover{subject.range, subject.declaration};
   const bool isUsers =
       subject.isLocal || subject.isMember || (subject.function && scene.function(*subject.function).inUserCode);
@@ -178,6 +189,8 @@ Hover explainSubject(const Scene& scene, const Subject& subject) {
   } else if (subject.isMember) {
     hover.paragraphs.emplace_back("A data member: it lives wherever its object does.");
   }
+  if (subject.pointer.isValid() && subject.within && runsOnHost(scene.function(*subject.within).space))
+    hover.paragraphs.push_back(whereItPoints(scene, subject.pointer, *subject.within));
   if (subject.function) {
     const Function& function = scene.function(*subject.function);
     if (function.reason == SpaceReason::Written && !subject.isLocal && !subject.variable)

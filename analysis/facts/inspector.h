@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "analysis/build/settings.h"
+#include "analysis/facts/flow.h"
 #include "analysis/facts/program.h"
 #include "analysis/outline.h"
 #include "analysis/report.h"
@@ -100,6 +101,10 @@ struct Subject {
   bool isUse = false;
   bool isLocal = false;
   bool isMember = false;
+  /// For a pointer, its name's place.
+  Spot pointer;
+  /// In OpenCL, the address space of the variable, or of what it points to.
+  std::string addressSpace;
 };
 
 /// Answers from the syntax tree what is too costly to record for everything, and is needed only for a few findings.
@@ -129,6 +134,10 @@ class Inspector {
   /// Null for what the linker does not see by a name of its own, or does not insist on.
   [[nodiscard]] virtual const Symbol* functionSymbol(FunctionId id) = 0;
   [[nodiscard]] virtual const Symbol* variableSymbol(VariableId id) = 0;
+  [[nodiscard]] virtual std::vector<TypeLayout> parameterLayouts(FunctionId id) const = 0;
+  /// These two hold until the function's body changes.
+  virtual const Flow& flowOf(FunctionId id, bool onDevice) = 0;
+  virtual const std::vector<DivergentBranch>& divergenceIn(FunctionId id) = 0;
   /// The empty range behind the body of a function that is defined outside any class.
   [[nodiscard]] virtual std::optional<Range> endOfDefinition(FunctionId id) const = 0;
   [[nodiscard]] virtual std::vector<Declaration> functionDeclarations(FunctionId id) const = 0;

@@ -73,6 +73,8 @@ struct Call {
   bool isVirtual = false;
 
   [[nodiscard]] bool runsCallee() const { return kind < CallKind::Launch; }
+  /// The compiled code holds a call of this very function.
+  [[nodiscard]] bool isRun() const { return runsCallee() && !when.dead && !when.constant && !isVirtual; }
 };
 
 enum class Access : std::uint8_t { Read, Write, Address };
@@ -240,6 +242,10 @@ struct Function {
   /// It is not defined, although no other unit could define it.
   bool lacksOwnDefinition : 1 = false;
   bool isDeprecated : 1 = false;
+  /// All threads of a block have to call it.
+  bool isBarrier : 1 = false;
+  /// One of the runtime's functions that allocate or copy.
+  bool managesMemory : 1 = false;
   /// A free function that returns nothing.
   bool couldBeKernel : 1 = false;
   /// Stands for the initialiser of a variable at namespace scope.
@@ -299,6 +305,8 @@ enum class CompilerErrorKind : std::uint8_t {
   NoOperator,
   Redefinition,
   ConflictingExtern,
+  ErrorDirective,
+
   AttributeNeedsConstant,
   IgnoredAnnotation,
 };

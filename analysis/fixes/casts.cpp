@@ -60,7 +60,9 @@ void castArgument(const Scene& scene, const CallShape& call, const Argument& arg
                            !StringRef(same->type.spelling).starts_with("__");
   std::string type = isPlainName ? same->type.spelling : to.canonical;
   if (to.isPointer) type = StringRef(type).rtrim("* ").str() + "*";
-  fix.insertBefore(argument.spot, compose("{0}_cast<{1}>(", to.isPointer ? "reinterpret" : "static", type));
+  fix.insertBefore(argument.spot, scene.settings().isOpenCl
+                                      ? compose("({0})(", type)
+                                      : compose("{0}_cast<{1}>(", to.isPointer ? "reinterpret" : "static", type));
   fix.insertAfter(argument.spot, ")");
 }
 
@@ -95,7 +97,10 @@ Fixes castToSelectOverload(const Scene& scene, const CallShape& call, Space call
     Choice choice{&overload, call.result && call.result->canonical == overload.result.canonical && call.isToLibrary};
     bool isExact = true;
     for (const auto& [argument, parameter] : llvm::zip(call.arguments, overload.parameters)) {
-      isExact &= keepsPrecision(argument, parameter, callee);
+      // Many OpenCL devices have no double.
+      const bool isUsualInOpenCl = scene.settings().isOpenCl && argument.type.isInteger() && !argument.type.isPointer &&
+                                   parameter.canonical == "float";
+      isExact &= isUsualInOpenCl || keepsPrecision(argument, parameter, callee);
       choice.casts += argument.type.canonical != parameter.canonical ? 1 : 0;
       choice.mixesTypes |= parameter.canonical != overload.parameters.front().canonical;
     }

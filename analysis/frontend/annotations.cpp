@@ -90,6 +90,8 @@ SmallVector<const FunctionDecl*> writtenDeclarations(const FunctionDecl& functio
 }
 
 SpaceOfFunction executionSpace(const FunctionDecl& function, bool devicePass) {
+  if (function.getLangOpts().OpenCL)
+    return {function.hasAttr<DeviceKernelAttr>() ? Space::Kernel : Space::Device, SpaceReason::Written};
   Specifiers all;
   bool someIsBare = false;
   bool isUnchecked = false;

@@ -24,6 +24,14 @@ bool isInstantiation(const FunctionDecl& function) {
   return around != nullptr ? isInstantiation(*around) : function.isTemplateInstantiation();
 }
 
+/// Whether it is a member of the cooperative group for a whole block, or takes that.
+bool isOfThreadBlock(const FunctionDecl& function) {
+  const auto* group = function.getNumParams() == 1
+                          ? function.getParamDecl(0)->getType().getNonReferenceType()->getAsCXXRecordDecl()
+                          : dyn_cast<CXXRecordDecl>(function.getParent());
+  return group != nullptr && group->getName() == "thread_block";
+}
+
 bool isAlwaysEmitted(const FunctionDecl& definition) {
   switch (definition.getTemplateSpecializationKind()) {
     case TSK_ExplicitInstantiationDefinition:
@@ -157,6 +165,12 @@ void Collector::describe(const FunctionDecl& declaration, Function& function) {
   function.lacksOwnDefinition =
       function.inUserCode && !function.isDefined && !function.isPattern && !declaration.isExternallyVisible();
   function.isDeprecated = declaration.hasAttr<DeprecatedAttr>();
+  const StringRef libraryName =
+      function.inUserCode || declaration.getIdentifier() == nullptr ? "" : declaration.getName();
+  function.isBarrier =
+      libraryName.starts_with("__syncthreads") || (libraryName == "sync" && isOfThreadBlock(declaration));
+  function.managesMemory = llvm::any_of(std::array{"cudaMalloc", "cudaMem", "cudaGetSymbol", "raw_pointer_cast"},
+                                        [&](StringRef start) { return libraryName.starts_with(start); });
   function.couldBeKernel = method == nullptr && declaration.getReturnType()->isVoidType();
   if (function.inUserCode && declaration.isTemplateInstantiation() && !written.empty() &&
       written.front()->getCanonicalDecl() != declaration.getCanonicalDecl()) {
@@ -169,6 +183,8 @@ void Collector::collect(FunctionId id) {
   function.needsCollecting = false;
   function.calls.clear();
   function.details = {};
+  for (const bool onDevice : {false, true}) flows_.erase({id, onDevice});
+  divergence_.erase(id);
   const FunctionDecl* declaration = functionOf(id);
   if (declaration == nullptr) {
     collectInitializer(cast<VarDecl>(declarationOf(id)), function, *this);
@@ -182,6 +198,22 @@ void Collector::collect(FunctionId id) {
   function.isAlwaysEmitted =
       hasBody && !function.isPattern && (function.space == Space::Kernel || isAlwaysEmitted(*definition));
   if (hasBody) collectBody(*definition, function, *this);
+}
+
+const Flow& Collector::flowOf(FunctionId id, bool onDevice) {
+  const auto [known, isNew] = flows_.try_emplace({id, onDevice});
+  const FunctionDecl* definition = nullptr;
+  if (isNew && functionOf(id) != nullptr && functionOf(id)->hasBody(definition))
+    known->second = followFlow(*definition, onDevice, *this);
+  return known->second;
+}
+
+const std::vector<DivergentBranch>& Collector::divergenceIn(FunctionId id) {
+  const auto [known, isNew] = divergence_.try_emplace(id);
+  const FunctionDecl* definition = nullptr;
+  if (isNew && functionOf(id) != nullptr && functionOf(id)->hasBody(definition))
+    known->second = findDivergence(*definition);
+  return known->second;
 }
 
 void Collector::describeVariablesAgain() {

@@ -97,7 +97,7 @@ class Compilation::FileTracker : public PPCallbacks {
   }
 
   /// Without a toolkit, its headers are missing too, and cannot be told from others.
-  bool FileNotFound(StringRef /*name*/) override { return !owner_.job_.settings.toolkit.found(); }
+  bool FileNotFound(StringRef /*name*/) override { return owner_.job_.settings.lacksToolkit(); }
 
  private:
   Compilation& owner_;

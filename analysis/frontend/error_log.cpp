@@ -48,6 +48,8 @@ CompilerErrorKind kindOf(unsigned id) {
     case diag::err_member_redeclared:
     case diag::err_static_non_static:
       return Redefinition;
+    case diag::err_pp_hash_error:
+      return ErrorDirective;
     case diag::err_redeclaration_different_type:
       return ConflictingExtern;
     case diag::err_attribute_argument_n_type:

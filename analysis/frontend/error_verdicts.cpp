@@ -154,7 +154,8 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
   // nvcc's device pass does not read a template's body until it instantiates it.
   error.waitsForInstantiation = job.pass.isDevice();
   if (const std::optional<Outcome> special = outcomeByArguments(diagnostic, sema, job, error)) return *special;
-  const auto* entry = llvm::find_if(verdicts, [&](const Entry& each) { return each.id == diagnostic.getID(); });
+  const auto* entry = llvm::find_if(
+      verdicts, [&](const Entry& each) { return each.id == diagnostic.getID() && !job.settings.isOpenCl; });
   if (entry == verdicts.end()) {
     // A pragma meant for the host compiler may have turned on one of Clang's warnings.
     return reportedIf(level >= DiagnosticsEngine::Error &&

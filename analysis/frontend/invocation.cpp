@@ -148,18 +148,21 @@ std::vector<std::string> nvccMacros(const Job& job) {
 
 std::vector<std::string> clangArguments(const Job& job) {
   const BuildSettings& settings = job.settings;
-  std::vector<std::string> arguments = {"clang++",
-                                        "-xc++",
-                                        "-fsyntax-only",
-                                        "-std=gnu" + settings.standard.substr(1),
-                                        "-resource-dir=" + resourceFolder(),
-                                        "--no-default-config",
-                                        "-ferror-limit=0",
-                                        "-fno-spell-checking",
-                                        "-fno-caret-diagnostics",
-                                        "-fbracket-depth=1024",
-                                        "-fconstexpr-steps=33554432",
-                                        "-Wno-everything"};
+  std::vector<std::string> arguments = {
+      "clang++",
+      "-xc++",
+      "-fsyntax-only",
+      settings.isOpenCl ? "-cl-std=" + settings.standard : "-std=gnu" + settings.standard.substr(1),
+      "-resource-dir=" + resourceFolder(),
+      "--no-default-config",
+      "-ferror-limit=0",
+      "-fno-spell-checking",
+      "-fno-caret-diagnostics",
+      "-fbracket-depth=1024",
+      "-fconstexpr-steps=33554432",
+      "-Wno-everything"};
+  // This target has every extension.
+  if (settings.isOpenCl) llvm::append_range(arguments, std::array{"--target=spir64", "-xcl", "-nostdlibinc"});
   if (settings.isCuda) {
     for (const std::string& macro : nvccMacros(job)) arguments.push_back("-D" + macro);
   }
@@ -184,7 +187,8 @@ std::unique_ptr<CompilerInvocation> makeInvocation(const Job& job, const std::st
   how.RecoverOnError = true;
   std::unique_ptr<CompilerInvocation> invocation = createInvocation(words, how);
   if (invocation == nullptr) return nullptr;
-  invocation->getFrontendOpts().Inputs = {FrontendInputFile(mainFile, InputKind(Language::CXX))};
+  invocation->getFrontendOpts().Inputs = {
+      FrontendInputFile(mainFile, InputKind(job.settings.isOpenCl ? Language::OpenCL : Language::CXX))};
   invocation->getFrontendOpts().DisableFree = false;
   // GCC keeps omp.h and quadmath.h among its own headers.
   HeaderSearchOptions& search = invocation->getHeaderSearchOpts();

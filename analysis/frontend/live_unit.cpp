@@ -189,6 +189,8 @@ class ClangUnit final : public LiveUnit {
   }
 
   bool edit(SourceFile& file, const std::shared_ptr<const std::string>& text) {
+    // Only C++ has bodies that can be parsed late.
+    if (compilation_->job().settings.isOpenCl) return false;
     if (!isEdited_ && complete([] { return false; }) != Progress::Complete) return false;
     if (allocatedBytes() > firstBytes_ + mostGrowthBytes) return false;
     isEdited_ = true;

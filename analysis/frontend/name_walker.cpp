@@ -21,6 +21,8 @@ bool isDefinition(const NamedDecl& declaration) {
 }  // namespace
 
 bool NameWalker::offer(SourceLocation location, const NamedDecl* named, Role role, bool isEvaluated) {
+  // Clang turns a launch's brackets into a call of this function.
+  if (named != nullptr && named == named->getASTContext().getcudaConfigureCallDecl()) return true;
   return named == nullptr || location.isInvalid() || visit({location, named, role, within_, isEvaluated});
 }
 

@@ -77,6 +77,12 @@ std::optional<Subject> findSubject(SourceLocation token, Compilation& compilatio
   Subject subject{.name = declaration->getNameAsString(), .isUse = match.role >= Role::Reference && match.isEvaluated};
   print(*declaration, subject);
   if (within != nullptr) subject.within = collector.idOf(*within);
+  if (const auto* value = dyn_cast<ValueDecl>(declaration); isa<VarDecl, FieldDecl>(declaration)) {
+    const QualType type = value->getType();
+    if (type->isPointerType()) subject.pointer = spotOf(match.location);
+    subject.addressSpace =
+        Qualifiers::getAddrSpaceAsString((type->isPointerType() ? type->getPointeeType() : type).getAddressSpace());
+  }
   if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
     subject.function = collector.idOf(*function);
   } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {

@@ -1,4 +1,4 @@
-// The names under which the linker knows functions and variables.
+// The names under which the linker knows functions and variables, and the layouts that launches rely on.
 #include <clang/AST/Mangle.h>
 
 #include "analysis/frontend/annotations.h"
@@ -60,6 +60,28 @@ std::string declarationText(const DeclaratorDecl& declaration) {
 }
 
 }  // namespace
+
+std::vector<TypeLayout> describeParameters(const FunctionDecl& kernel) {
+  const ASTContext& context = kernel.getASTContext();
+  std::vector<TypeLayout> layouts;
+  for (const ParmVarDecl* parameter : kernel.parameters()) {
+    const QualType target = parameter->getType()->getPointeeType();
+    const QualType type = (target.isNull() ? parameter->getType() : target).getUnqualifiedType();
+    TypeLayout& layout = layouts.emplace_back(type.getAsString(context.getPrintingPolicy()));
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    // nvcc wraps a lambda in a type of its own.
+    if (!type->isObjectType() || type->isIncompleteType() || !type->isConstantSizeType() ||
+        (record != nullptr && (record->isInvalidDecl() || record->isLambda())))
+      continue;
+    layout.bytes = context.getTypeSizeInChars(type).getQuantity();
+    if (record == nullptr) continue;
+    for (const FieldDecl* field : record->fields()) {
+      if (field->getIdentifier() != nullptr)
+        layout.offsets[field->getNameAsString()] = context.getFieldOffset(field) / context.getCharWidth();
+    }
+  }
+  return layouts;
+}
 
 std::optional<Symbol> describeSymbol(const DeclaratorDecl& declaration, const BuildSettings& settings) {
   const auto* function = dyn_cast<FunctionDecl>(&declaration);

@@ -99,6 +99,12 @@ class TreeInspector final : public Inspector {
   const Symbol* functionSymbol(FunctionId id) override { return symbolOf(collector_.declarationOf(id)); }
   const Symbol* variableSymbol(VariableId id) override { return symbolOf(collector_.variableOf(id)); }
 
+  [[nodiscard]] std::vector<TypeLayout> parameterLayouts(FunctionId id) const override {
+    return describeParameters(*collector_.functionOf(id));
+  }
+  const Flow& flowOf(FunctionId id, bool onDevice) override { return collector_.flowOf(id, onDevice); }
+  const std::vector<DivergentBranch>& divergenceIn(FunctionId id) override { return collector_.divergenceIn(id); }
+
   [[nodiscard]] std::optional<Range> endOfDefinition(FunctionId id) const override {
     const FunctionDecl* function = collector_.functionOf(id);
     const FunctionDecl* definition = nullptr;

@@ -14,6 +14,8 @@ std::unique_ptr<Inspector> makeInspector(Compilation& compilation, Collector& co
 
 std::optional<Symbol> describeSymbol(const clang::DeclaratorDecl& declaration, const BuildSettings& settings);
 
+std::vector<TypeLayout> describeParameters(const clang::FunctionDecl& kernel);
+
 /// The call whose callee is named at `spot`, in the body of `caller`.
 std::optional<CallShape> findCall(const clang::Decl& caller, Spot spot, bool devicePass);
 

@@ -4,6 +4,7 @@
 
 #include "analysis/build/file_tree.h"
 #include "analysis/files.h"
+#include "analysis/link/layouts.h"
 #include "analysis/link/near_miss.h"
 #include "analysis/text.h"
 
@@ -299,10 +300,14 @@ LinkOutcome Linker::link(const BuildSettings& unit, const Linkage& linkage) {
   const auto mayClash = [&](const Definition& each) {
     return each.binding == Binding::Strong && (unit.described || each.place.file != unit.unit);
   };
-  if (linkage.needs.empty() && llvm::none_of(linkage.definitions, mayClash)) return {};
-  Programs& programs = programsAround(unit.unit);
-  const LinkedProgram* program = programs.of(unit.unit);
-  return program != nullptr ? Link(*this, unit, linkage, programs, *program).run() : LinkOutcome();
+  LinkOutcome outcome;
+  if (!linkage.needs.empty() || llvm::any_of(linkage.definitions, mayClash)) {
+    Programs& programs = programsAround(unit.unit);
+    if (const LinkedProgram* program = programs.of(unit.unit))
+      outcome = Link(*this, unit, linkage, programs, *program).run();
+  }
+  llvm::append_range(outcome.faults, layoutFaults(linkage));
+  return outcome;
 }
 
 }  // namespace cudals

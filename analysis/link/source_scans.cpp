@@ -20,20 +20,6 @@ std::vector<std::uint32_t> wordsIn(StringRef text) {
   return {words.begin(), llvm::unique(words)};
 }
 
-/// A body is taken to start at a brace that follows a parenthesis, and to end at the latest with an unindented one.
-std::string withoutBodies(StringRef text) {
-  std::string outer;
-  int depth = 0;
-  char previous = '\n';
-  for (const char c : text) {
-    if (depth == 0) outer += c;
-    if (c == '{' && (depth > 0 || StringRef(outer).drop_back().rtrim().ends_with(")"))) ++depth;
-    if (c == '}' && depth > 0) depth = previous == '\n' ? 0 : depth - 1;
-    previous = c;
-  }
-  return outer;
-}
-
 /// Include guards and the compiler's own macros do not count.
 bool testsMacros(StringRef text) {
   return llvm::any_of(llvm::split(text, '\n'), [&](const StringRef line) {
@@ -61,9 +47,7 @@ SourceScans::Main findMain(StringRef text) {
     }
     // npos + 1 is 0.
     if (line.contains("/*") || line.contains("*/")) isInComment = line.rfind("/*") + 1 > line.rfind("*/") + 1;
-    if (line.consume_front("#"))
-      conditions +=
-          static_cast<int>(line.ltrim().starts_with("if")) - static_cast<int>(line.ltrim().starts_with("endif"));
+    conditions += conditionalDepthChange(line);
   }
   return found;
 }

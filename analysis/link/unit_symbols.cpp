@@ -81,7 +81,7 @@ const LinkFault* faultOf(const Scene& scene, const OutsideUse& use) {
   const Symbol* symbol = scene.linkFaults.empty() ? nullptr : use.used.symbol(scene);
   if (symbol == nullptr) return nullptr;
   const LinkFault* fault = llvm::find_if(scene.linkFaults, [&](const LinkFault& each) {
-    return each.kind != LinkFault::Kind::Duplicate && each.onDevice == use.onDevice && each.key == symbol->key;
+    return each.kind < LinkFault::Kind::Duplicate && each.onDevice == use.onDevice && each.key == symbol->key;
   });
   return fault != scene.linkFaults.end() ? fault : nullptr;
 }
@@ -89,7 +89,7 @@ const LinkFault* faultOf(const Scene& scene, const OutsideUse& use) {
 UnitSymbols::UnitSymbols(const Scene& scene, bool alsoForHost) {
   const bool onHost = alsoForHost || !scene.job.pass.isDevice();
   const Pass& pass = scene.job.pass;
-  if (scene.settings().stopsAtPtx) return;
+  if (scene.settings().stopsAtPtx || scene.settings().isOpenCl) return;
   for (const FunctionId id : scene.reach.liveInUserCode()) {
     const Function& function = scene.function(id);
     // nvcc gives even a device function a body on the host, which ends the process.
@@ -100,6 +100,10 @@ UnitSymbols::UnitSymbols(const Scene& scene, bool alsoForHost) {
                           !scene.settings().unit.ends_with(".c");
     defined_.push_back({{id}, isUnused ? Binding::Unused : *function.binding, onHost, onDevice});
   }
+  for (const FunctionId id : scene.reach.kernels()) {
+    if (!alsoForHost && scene.function(id).inUserCode && scene.function(id).isDefined) kernels_.push_back(id);
+  }
+  llvm::sort(kernels_);
   llvm::sort(defined_, [](const Defined& a, const Defined& b) { return a.entity < b.entity; });
   for (const VariableId id : scene.program.globals) {
     const Variable& variable = scene.variable(id);
@@ -125,6 +129,11 @@ Linkage UnitSymbols::linkage(const Scene& scene) const {
     linkage.definitions.push_back({*symbol, binding, onHost, onDevice, *place});
     if (binding == Binding::Template && scene.isInWorkspace(place->file))
       linkage.definitions.back().end = scene.inspector.endOfDefinition(entity.id);
+  }
+  for (const FunctionId id : kernels_) {
+    if (const Symbol* symbol = isPartial_ ? nullptr : scene.inspector.functionSymbol(id))
+      linkage.layouts.push_back({symbol->key, symbol->name, symbol->isInstantiation, scene.job.pass.isDevice(),
+                                 scene.inspector.parameterLayouts(id)});
   }
   for (const auto& [entity, onDevice, isOutOfReach] : needed_) {
     const Symbol* symbol = entity.symbol(scene);

@@ -56,6 +56,8 @@ class UnitSymbols {
   std::vector<Defined> defined_;
   /// As in OutsideUse, sorted.
   std::vector<std::tuple<Entity, bool, bool>> needed_;
+  /// Those whose layouts are compared between the passes.
+  std::vector<FunctionId> kernels_;
   bool isPartial_ = false;
 };
 

@@ -76,6 +76,7 @@ template <class T> __device__ T square(T x) {
 )cu",
     .passes = Passes::Both,
     .turn = Turn::Last,
+    .coversOpenCl = true,
     .check = check,
 });
 

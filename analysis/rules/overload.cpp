@@ -74,6 +74,7 @@ __global__ void relu(float* p) { *p = max(0.0f, *p); }
 )cu",
     .passes = Passes::Both,
     .turn = Turn::Second,
+    .coversOpenCl = true,
     .check = check,
 });
 

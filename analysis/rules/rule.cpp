@@ -8,8 +8,11 @@ std::vector<Rule>& registry() {
   return rules;
 }
 
-bool runsIn(Passes passes, const Job& job) {
-  if (passes == Passes::All || !job.settings.isCuda) return passes >= Passes::Cpp;
+bool runsIn(const Rule& rule, const Job& job) {
+  const Passes passes = rule.passes;
+  if (job.settings.isOpenCl) return passes == Passes::OpenCl || rule.coversOpenCl;
+  if (rule.needsToolkit && !job.settings.toolkit.found()) return false;
+  if (passes == Passes::All || !job.settings.isCuda) return passes == Passes::All || passes == Passes::Cpp;
   return passes == Passes::Both || passes == (job.pass.isDevice() ? Passes::Device : Passes::Host);
 }
 
@@ -31,9 +34,7 @@ Findings::Findings(const Scene& scene) : scene_(scene) {
   for (const Turn turn : {Turn::First, Turn::Second, Turn::Last}) {
     for (const Rule& rule : allRules()) {
       rule_ = &rule;
-      if (rule.turn == turn && runsIn(rule.passes, scene.job) &&
-          (!rule.needsToolkit || scene.settings().toolkit.found()))
-        rule.check(scene, *this);
+      if (rule.turn == turn && runsIn(rule, scene.job)) rule.check(scene, *this);
     }
   }
 }

@@ -27,6 +27,8 @@ enum class Passes : std::uint8_t {
   /// The one pass over a file that nvcc hands to the host compiler.
   Cpp,
   All,
+  /// None of nvcc's.
+  OpenCl,
 };
 
 /// Rules that put a C++ error into CUDA's terms go before those that report it as it is.
@@ -47,6 +49,10 @@ struct Rule {
   Turn turn = Turn::First;
   /// Without a toolkit much of the code does not parse, so most rules would misjudge it.
   bool needsToolkit = true;
+  /// nvcc says nothing, and the program goes wrong when it runs.
+  bool isHazard = false;
+  /// Whether it holds for OpenCL C too.
+  bool coversOpenCl = false;
   void (*check)(const Scene&, Findings&) = nullptr;
 };
 
@@ -107,6 +113,7 @@ class Findings {
   void eachCompilerError(llvm::function_ref<void(const CompilerError&)> visit) const;
   Draft& report(const CompilerError& error, std::string message);
 
+  void dismiss(const CompilerError& error) { reported_.insert(&error); }
   Draft& report(const LinkFault& fault, Site site);
 
   [[nodiscard]] std::deque<Draft> take() { return std::move(drafts_); }

@@ -22,7 +22,8 @@ Fixes declareAbove(const Scene& scene, const Prototype& later, const std::string
 
 Fixes otherFixes(const Scene& scene, const CompilerError& error) {
   if (const auto header =
-          libraryHeaderFor(scene.settings().toolkit, error.types.empty() ? "" : error.types.front(), error.name)) {
+          libraryHeaderFor(scene.settings().toolkit, error.types.empty() ? "" : error.types.front(), error.name);
+      header && !scene.settings().isOpenCl) {
     return FixBuilder(scene)
         .include(error.spot, *header)
         .offer(compose("Include <{0}>", *header), FixSafety::KeepsMeaning);
@@ -67,6 +68,7 @@ __device__ float halve(float x) { return x / 2; }
 )cu",
     .passes = Passes::Both,
     .turn = Turn::Second,
+    .coversOpenCl = true,
     .check = check,
 });
 

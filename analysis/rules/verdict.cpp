@@ -12,7 +12,7 @@ using llvm::StringRef;
 constexpr std::size_t mostSteps = 12;
 
 std::optional<Severity> severityOf(const Scene& scene, const Draft& draft) {
-  if (draft.severity != Severity::Warning) return draft.severity;
+  if (draft.severity != Severity::Warning || draft.rule->isHazard) return draft.severity;
   const WarningSettings& warnings = scene.settings().warnings;
   // nvcc keeps quiet about system headers.
   if (warnings.allOff || (draft.site.spot.isValid() && !scene.inspector.isInUserCode(draft.site.spot)))

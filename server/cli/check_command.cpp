@@ -33,7 +33,7 @@ class Check {
     for (const std::string& path : paths_) addPath(path);
     // Under the wrong flags, findings could be false.
     if (!reportProblems(project_.descriptions()) || (targets_.empty() && hasFailed_)) return ExitCode::CouldNotCheck;
-    if (llvm::any_of(targets_, [](const Target& target) { return !target.unit.toolkit.found(); })) {
+    if (llvm::any_of(targets_, [](const Target& target) { return target.unit.lacksToolkit(); })) {
       llvm::WithColor::warning(llvm::errs(), "cudals") << noToolkitAdvice << '\n';
     }
 

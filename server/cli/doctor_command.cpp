@@ -58,7 +58,10 @@ ExitCode runDoctor(const std::string& path, llvm::raw_ostream& out) {
   const std::optional<BuildSettings> settings = project.unitFor(file, {});
   const ProjectFile& configured = project.descriptions().projectFileFor(llvm::sys::path::parent_path(file));
   row("project file", configured.path.empty() ? "none" : displayed(configured.path));
-  if (settings) {
+  if (settings && settings->isOpenCl) {
+    row("flags in effect", commandLine(settings->languageFlags) + " -cl-std=" + settings->standard);
+    row("passes", "one as OpenCL C");
+  } else if (settings) {
     const Command command = project.commandFor(settings->unit);
     const Toolkit& toolkit = settings->toolkit;
     if (settings->unit != file) row("checked in", displayed(settings->unit));
@@ -82,7 +85,7 @@ ExitCode runDoctor(const std::string& path, llvm::raw_ostream& out) {
   row("cache", defaultCacheFolder());
   out.flush();
   const bool isDescribedWell = reportProblems(project.descriptions());
-  return isDescribedWell && settings && settings->toolkit.found() ? ExitCode::Clean : ExitCode::CouldNotCheck;
+  return isDescribedWell && settings && !settings->lacksToolkit() ? ExitCode::Clean : ExitCode::CouldNotCheck;
 }
 
 }  // namespace cudals

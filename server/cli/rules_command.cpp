@@ -10,8 +10,9 @@ namespace {
 void printPage(const Rule& rule, llvm::raw_ostream& out) {
   out << "## " << rule.id << "\n\n" << rule.summary << "\n\n" << rule.explanation << '\n';
   const std::string flags = rule.flags.empty() ? "" : compose(", with `{0}`", rule.flags);
-  out << "\nWrong" << flags << ":\n\n```cuda" << rule.wrong << "```\n";
-  out << "\nRight" << (rule.rightFlags ? compose(", with `{0}`", *rule.rightFlags) : "") << ":\n\n```cuda" << rule.right
+  const char* fence = rule.passes == Passes::OpenCl ? ":\n\n```opencl" : ":\n\n```cuda";
+  out << "\nWrong" << flags << fence << rule.wrong << "```\n";
+  out << "\nRight" << (rule.rightFlags ? compose(", with `{0}`", *rule.rightFlags) : "") << fence << rule.right
       << "```\n";
 }
 
@@ -31,9 +32,10 @@ bool printRule(llvm::StringRef id, llvm::raw_ostream& out) {
 
 void printRuleReference(llvm::raw_ostream& out) {
   out << "# Rules\n\nThis page is the output of `cudals rules --reference`. A finding has the severity that nvcc gives "
-         "it;\n"
-         "[usage](usage.md#silencing-a-finding) says how to silence one.\n\n| Rule | Fault |\n|---|---|\n";
-  for (const Rule& rule : allRules()) out << compose("| [{0}](#{0}) | {1} |\n", rule.id, rule.summary);
+         "it. A hazard, of which\nnvcc says nothing, is a warning. "
+         "[Usage](usage.md#silencing-a-finding) says how to silence a finding.\n\n| Rule | Fault |\n|---|---|\n";
+  for (const Rule& rule : allRules())
+    out << compose("| [{0}](#{0}) | {1}{2} |\n", rule.id, rule.isHazard ? "Hazard: " : "", rule.summary);
   for (const Rule& rule : allRules()) printPage(rule, out << '\n');
 }
 

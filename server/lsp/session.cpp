@@ -227,7 +227,7 @@ class Session {
 
   void publishStatus(const std::string& file, Document& document) {
     const UnitChecker* unit = workspace_->unitFor(file);
-    if (unit == nullptr) return;
+    if (unit == nullptr || unit->settings().isOpenCl) return;
     const Toolkit& toolkit = unit->settings().toolkit;
     Json status = {{"uri", document.uri},
                    {"toolkit", toolkit.found() ? Json(compose("CUDA {0}.{1}", toolkit.major, toolkit.minor)) : Json()},

@@ -154,7 +154,7 @@ void Workspace::noticeNewFiles() {
 }
 
 bool Workspace::lacksToolkit() const {
-  return llvm::any_of(contexts_, [](const auto& context) { return !context.second.toolkit.found(); });
+  return llvm::any_of(contexts_, [](const auto& context) { return context.second.lacksToolkit(); });
 }
 
 UnitChecker* Workspace::unitNamed(const std::string& unit) const {

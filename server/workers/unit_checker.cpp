@@ -136,6 +136,7 @@ Linkage UnitChecker::linkage() const {
     const std::optional<Linkage>& linkage = pass->report().linkage;
     if (!linkage) continue;
     llvm::append_range(merged.definitions, linkage->definitions);
+    llvm::append_range(merged.layouts, linkage->layouts);
     llvm::copy_if(linkage->needs, std::back_inserter(merged.needs),
                   [&](const Need& need) { return !llvm::is_contained(merged.needs, need); });
     merged.isPartial |= linkage->isPartial;

@@ -36,10 +36,10 @@ namespace cudals {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, number, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, includeFolders, major, minor, origin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarningSettings, byNumber, allOff, allAreErrors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, compiler, hostCompiler, toolkit,
-                                   languageFlags, preIncludes, standard, architectures, architectureIsGuess,
-                                   relocatable, extendedLambda, relaxedConstexpr, deviceDebug, staticTemplateStubs,
-                                   stopsAtPtx, warnings, libraryFlags, ruleLevels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, isOpenCl, suppliedNames, compiler,
+                                   hostCompiler, toolkit, languageFlags, preIncludes, standard, architectures,
+                                   architectureIsGuess, relocatable, extendedLambda, relaxedConstexpr, deviceDebug,
+                                   staticTemplateStubs, stopsAtPtx, warnings, libraryFlags, ruleLevels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pass, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder, urgency)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, file, begin, end)
@@ -57,7 +57,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completion, candidates, signatures, wordStart
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, key, name, word, declaration, kind, isExternC, isInstantiation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, symbol, binding, onHost, onDevice, place, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Need, symbol, onDevice, isOutOfReach, declaredIn)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Linkage, definitions, needs, isPartial)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeLayout, type, bytes, offsets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLayout, key, name, isInstantiation, onDevice, parameters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Linkage, definitions, needs, layouts, isPartial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkFault, kind, key, onDevice, severity, message, notes, fixes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, findings, complete, inputs, libraryInputs, linkage, furtherArchitectures,
                                    passesAreAlike, callsForOtherPasses, wantedPrefixes)

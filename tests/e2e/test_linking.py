@@ -43,7 +43,7 @@ def findings(run, *words):
     ]
 
 
-@pytest.mark.parametrize("rule", ["cuda-in-cpp-file", "duplicate-symbol", "undefined-symbol"])
+@pytest.mark.parametrize("rule", ["cuda-in-cpp-file", "duplicate-symbol", "layout-mismatch", "undefined-symbol"])
 def test_examples_of_several_files_are_what_nvcc_and_cudals_say(run, project, rule):
     for example, expected in zip(
         re.findall(r"```cuda\n(.*?)```", run("rules", rule).stdout, re.DOTALL), [[rule], []], strict=True
@@ -52,7 +52,7 @@ def test_examples_of_several_files_are_what_nvcc_and_cudals_say(run, project, ru
         case = Case(rule, files=dict(zip(parts[::2], parts[1::2])))
         case.write(project.root)
         assert [found[2] for found in findings(run)] == expected
-        assert case.compile(project.root)[0] == (not expected)
+        assert case.compile(project.root)[0] == (not expected or rule == "layout-mismatch")
 
 
 def test_says_where_the_definition_is_when_either_unit_lacks_rdc(run, program):

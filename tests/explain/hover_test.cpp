@@ -19,7 +19,7 @@ TEST(Hover, SaysWhereAFunctionRunsWhyAndWhetherItCanBeCalled) {
             "It cannot be called from here: `k` runs on the device.");
   EXPECT_EQ(checked.hover("written"),
             "__device__ int written<int>(int x)\nRuns on the device only, as `__device__` is written.\nIt can be "
-            "called from here.");
+            "called from here.\nReached from 1 kernel: `k` → `written<int>`.");
   EXPECT_THAT(checked.hover("local"), HasSubstr("Runs on the device only: a lambda without an annotation"));
   EXPECT_THAT(checked.hover("Pair"), HasSubstr("inferred"));
   EXPECT_THAT(checked.hover("k("), AllOf(HasSubstr("__global__ void k(int *p)\n"), HasSubstr("A kernel")));
@@ -42,6 +42,21 @@ TEST(Hover, SaysWhereAVariableLives) {
 TEST(Hover, DoesNotJudgeAnUnevaluatedOperand) {
   EXPECT_THAT(Checked("int host(int x = 1);\n__global__ void k(int* p) { *p = sizeof(host()); }").hover("host"),
               AllOf(HasSubstr("int host(int x = 1)"), testing::Not(HasSubstr("from here"))));
+}
+
+TEST(Hover, SaysWhereAPointerPoints) {
+  Checked checked(R"cu(
+    void use(float*, float*, float*, float*);
+    void run(float* given) {
+      float *reused = new float[4], *shared, *first = reused;
+      cudaMalloc(&reused, 16);
+      cudaMallocManaged(&shared, 16);
+      use(first, reused, shared, given);
+    })cu");
+  EXPECT_THAT(checked.hover("first"), HasSubstr("points to the host's heap"));
+  EXPECT_THAT(checked.hover("reused"), HasSubstr("points to device memory"));
+  EXPECT_THAT(checked.hover("shared"), HasSubstr("points to managed memory"));
+  EXPECT_THAT(checked.hover("given"), testing::Not(HasSubstr("points to")));
 }
 
 TEST(Hover, ShowsARecursion) {

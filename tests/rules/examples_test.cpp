@@ -16,10 +16,11 @@ bool nvccObjects(const NvccVerdict& verdict) {
 TEST_P(RuleExamples, AreWhatNvccAndCudalsSay) {
   const Rule& rule = allRules()[GetParam()];
   if (rule.wrong.contains("//--- ")) GTEST_SKIP() << "tests/e2e/test_linking.py links the examples of several files";
+  if (rule.passes == Passes::OpenCl) GTEST_SKIP() << "tests/e2e/test_open_cl.py checks these";
   const Checked wrong(rule.wrong, rule.flags);
   const NvccVerdict onWrong = askNvcc(rule.wrong, rule.flags);
   ASSERT_THAT(wrong.findings(), testing::ElementsAre(testing::Field(&Finding::rule, rule.id.str())));
-  EXPECT_TRUE(nvccObjects(onWrong));
+  EXPECT_NE(nvccObjects(onWrong), rule.isHazard);
   EXPECT_EQ(wrong.findings().front().severity, onWrong.accepts ? Severity::Warning : Severity::Error);
 
   const llvm::StringRef flags = rule.rightFlags.value_or(rule.flags);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/linkage.h"
+
+namespace cudals {
+
+/// The kernels whose parameters a unit's passes lay out differently.
+std::vector<LinkFault> layoutFaults(const Linkage& unit);
+
+}  // namespace cudals

@@ -1,0 +1,18 @@
+// about: a vector's elements, new and a string literal are host memory too
+#include <array>
+#include <vector>
+__device__ float first(const float* p) { return p[0]; }
+__global__ void copy(float* out, const float* in) { *out = first(in + threadIdx.x); }
+__global__ void initial(float* out, const char* name) { *out = *name; }
+float* makeRow() { return new float[8]; }
+
+void run(float* out) {
+  std::vector<float> row(8);
+  std::array<float, 8> fixed{};
+  copy<<<1, 8>>>(out, row.data()); // expect-hazard
+  copy<<<1, 8>>>(out, &row[2]); // expect-hazard
+  copy<<<1, 8>>>(out, fixed.data()); // expect-hazard
+  copy<<<1, 8>>>(out, new float[8]); // expect-hazard
+  copy<<<1, 8>>>(out, makeRow()); // expect-hazard
+  initial<<<1, 1>>>(out, "name"); // expect-hazard
+}
