@@ -23,6 +23,12 @@ if(NOT MSVC)
   target_compile_options(cudals_base INTERFACE -Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-declarations)
 endif()
 
+if(WIN32)
+  target_compile_definitions(cudals_base INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN CLANG_BUILD_STATIC _WIN32_WINNT=0x0A00)
+endif()
+
+add_custom_target(layers COMMAND ${CMAKE_COMMAND} -P scripts/layers.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 add_subdirectory(protocol)
 add_subdirectory(analysis)
 add_subdirectory(server)

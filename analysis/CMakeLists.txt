@@ -3,7 +3,7 @@
 # Everything but the front end is free of Clang.
 file(GLOB plain_sources CONFIGURE_DEPENDS *.cpp build/*.cpp facts/*.cpp link/*.cpp rules/*.cpp fixes/*.cpp explain/*.cpp)
 add_library(cudals_analysis OBJECT ${plain_sources})
-target_link_libraries(cudals_analysis PUBLIC cudals_base pugixml::static)
+target_link_libraries(cudals_analysis PUBLIC cudals_base $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
 target_precompile_headers(
   cudals_analysis PRIVATE <algorithm> <deque> <functional> <map> <memory> <optional> <set> <string> <vector>
   <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/Support/FormatVariadic.h>)

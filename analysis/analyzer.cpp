@@ -146,16 +146,24 @@ Report Analyzer::report() {
   }
   report.findings = findingsOf(state.currentVerdict());
 
-  if (!std::exchange(state.reportedInputs, true)) report.inputs = state.unit->inputs();
+  if (!std::exchange(state.reportedInputs, true)) {
+    report.inputs = state.unit->inputs();
+    report.libraryInputs = state.unit->libraryInputs();
+    // An editor's units are looked at every second, so the toolkit's header with the version stands for the rest.
+    if (state.job.urgency == Urgency::Live) {
+      const Scene scene = state.scene();
+      std::erase_if(report.libraryInputs, [&](const std::string& file) {
+        return !file.ends_with("cuda_runtime_api.h") && !scene.isInWorkspace(file);
+      });
+    }
+  }
   if (!report.complete) return report;
   if (state.job.pass.device == state.job.settings.architectures.front()) {
     if (!state.otherPasses) state.otherPasses.emplace(state.job, state.unit->inputs(), state.texts);
     state.otherPasses->assess(state.scene(), state.texts, report);
   }
   report.linkage = state.linkageIfChanged(report.passesAreAlike);
-  if (state.job.urgency != Urgency::Live) {
-    report.libraryInputs = state.unit->libraryInputs();
-  } else if (!std::exchange(state.reportedPrefixes, true)) {
+  if (state.job.urgency == Urgency::Live && !std::exchange(state.reportedPrefixes, true)) {
     report.wantedPrefixes = state.wantedPrefixes = state.unit->wantedPrefixes();
   }
   return report;

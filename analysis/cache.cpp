@@ -19,10 +19,13 @@ std::uint64_t limitBytes() { return bytesFromEnvironment("CUDALS_CACHE_MB", 2048
 
 }  // namespace
 
-std::uint64_t bytesFromEnvironment(llvm::StringRef variable, std::uint64_t defaultMegabytes) {
-  std::uint32_t megabytes = 0;
-  const bool isSet = llvm::to_integer(llvm::sys::Process::GetEnv(variable).value_or(""), megabytes, 10);
-  return (isSet ? megabytes : defaultMegabytes) * megabyte;
+std::uint32_t numberFromEnvironment(llvm::StringRef variable, std::uint32_t otherwise) {
+  std::uint32_t number = 0;
+  return llvm::to_integer(llvm::sys::Process::GetEnv(variable).value_or(""), number, 10) ? number : otherwise;
+}
+
+std::uint64_t bytesFromEnvironment(llvm::StringRef variable, std::uint32_t defaultMegabytes) {
+  return numberFromEnvironment(variable, defaultMegabytes) * megabyte;
 }
 
 std::string defaultCacheFolder() {

@@ -11,8 +11,10 @@ namespace cudals {
 /// The cache's place for this user.
 std::string defaultCacheFolder();
 
+std::uint32_t numberFromEnvironment(llvm::StringRef variable, std::uint32_t otherwise);
+
 /// A size that the user may set in MiB.
-std::uint64_t bytesFromEnvironment(llvm::StringRef variable, std::uint64_t defaultMegabytes);
+std::uint64_t bytesFromEnvironment(llvm::StringRef variable, std::uint32_t defaultMegabytes);
 
 /// The file for a key. Another build of cudals has other files.
 std::string cacheEntry(llvm::StringRef folder, llvm::ArrayRef<std::string> key);

@@ -8,6 +8,9 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
+#include <sys/stat.h>
+
+#include "analysis/text.h"
 
 namespace cudals {
 
@@ -75,11 +78,17 @@ bool isWrittenSince(const std::string& path, std::chrono::system_clock::time_poi
 }
 
 std::string fileStamp(const std::string& path) {
+#ifdef __linux__
+  // Programs can set the time of the last write, but not that of the last change, which LLVM does not tell.
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return compose("{0} {1}.{2} {3}", status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec, status.st_ino);
+#else
   fs::file_status status;
   if (fs::status(path, status)) return {};
-  return std::to_string(status.getSize()) + ' ' +
-         std::to_string(status.getLastModificationTime().time_since_epoch().count()) + ' ' +
-         std::to_string(status.getUniqueID().getFile());
+  return compose("{0} {1} {2}", status.getSize(), status.getLastModificationTime().time_since_epoch().count(),
+                 status.getUniqueID().getFile());
+#endif
 }
 
 }  // namespace cudals

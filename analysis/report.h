@@ -31,7 +31,7 @@ struct Report {
   bool complete = false;
   /// The user's files that the unit reads, sorted. Absent when they are those of the report before.
   std::optional<std::vector<std::string>> inputs;
-  /// The other files that it reads. Only in the complete report of a transient job.
+  /// With `inputs`, the other files that it reads. For a live job, only those that are likely to change.
   std::vector<std::string> libraryInputs;
   /// Absent before the report is complete, and when nothing but its places has changed since the last one.
   std::optional<Linkage> linkage;

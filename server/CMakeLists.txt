@@ -8,6 +8,7 @@ target_precompile_headers(
 
 add_executable(cudals main.cpp)
 target_link_libraries(cudals PRIVATE cudals_server cudals_analysis cudals_frontend)
+add_dependencies(cudals layers)
 set_target_properties(cudals PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT MSVC)
   # Relocating Clang's tables would cost each worker several milliseconds and megabytes.

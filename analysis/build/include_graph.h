@@ -28,6 +28,8 @@ class IncludeGraph {
   /// Whether the unit includes a file that a macro names, or one in quotes that is not there.
   bool hasLooseEnds(const BuildSettings& unit);
 
+  [[nodiscard]] std::string textOf(const std::string& file) const;
+
   /// Whether the file's text holds a launch, a kernel or a thread's index.
   bool showsCuda(const std::string& file) { return scanOf(file).showsCuda; }
 
@@ -50,7 +52,7 @@ class IncludeGraph {
   std::set<std::string> walk(const BuildSettings& unit,
                              llvm::function_ref<void(const Include&, const std::string&)> onMissing);
   const Scan& scanOf(const std::string& file);
-  [[nodiscard]] std::string textOf(const std::string& file) const;
+
   /// Of the nearest headers, the one that has the most words in common with the includer.
   [[nodiscard]] std::string likeliest(std::vector<std::string> headers, const std::string& includer) const;
   bool isInAny(llvm::ArrayRef<std::string> folders, const std::string& name);

@@ -8,6 +8,7 @@
 #include "analysis/build/file_tree.h"
 #include "analysis/build/host_compiler.h"
 #include "analysis/build/open_cl.h"
+#include "analysis/build/script_hints.h"
 #include "analysis/build/toolkit.h"
 #include "analysis/files.h"
 
@@ -53,6 +54,31 @@ void addFlags(Command& command, llvm::ArrayRef<std::string> flags) {
     llvm::append_range(command.words, flagsFromEnvironment("NVCC_APPEND_FLAGS"));
   }
   llvm::append_range(command.words, flags);
+}
+
+/// It takes only what is likely to remove false errors, and unlikely to add any.
+void followHints(const ScriptHints& hints, IncludeGraph& graph, BuildSettings& settings) {
+  settings.relaxedConstexpr |= hints.relaxedConstexpr;
+  if (hints.isCpp20 && settings.standard == BuildSettings().standard) settings.standard = "c++20";
+  for (const std::string& folder : hints.includeFolders) settings.languageFlags.push_back("-iquote" + folder);
+  std::string code;
+  if (!hints.macros.empty()) {
+    code = graph.textOf(settings.unit);
+    for (const std::string& header : graph.includedBy(settings)) code += '\n' + graph.textOf(header);
+  }
+  for (const StringRef macro : hints.macros) {
+    const StringRef name = macro.split('=').first;
+    const auto isGiven = [&](StringRef flag) { return flag.consume_front("-D") && flag.split('=').first == name; };
+    // Code that defines or tests a macro can do without it.
+    const auto isOptional = [&](StringRef line) {
+      return line.ltrim().starts_with("#") &&
+             (conditionalDepthChange(line) > 0 ? findWord(line, name) != StringRef::npos
+                                               : llvm::is_contained(llvm::ArrayRef(wordsOf(line)).take_front(2), name));
+    };
+    if (!name.empty() && findWord(code, name) != StringRef::npos && llvm::none_of(settings.languageFlags, isGiven) &&
+        llvm::none_of(llvm::split(code, '\n'), isOptional))
+      settings.languageFlags.push_back("-D" + macro.str());
+  }
 }
 
 /// Away from Windows, a Visual Studio project is read with other system headers and another toolkit than it is built
@@ -158,6 +184,7 @@ BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph)
                                                            : defaultArchitecture(settings.toolkit)};
   }
   if (!settings.described) {
+    followHints(readScriptHints(paths::parent_path(unit), workspaceFolderOf(unit)), graph, settings);
     graph.inferIncludeFolders(settings,
                               [&]() -> const std::vector<std::string>& { return pathsIn(workspaceFolderOf(unit)); });
   }

@@ -115,7 +115,7 @@ llvm::ArrayRef<LogMessage> logMessages() {
        "Link the file that defines it. Check that the parameters and extern \"C\" agree, and that a template is "
        "instantiated.",
        "undefined-symbol"},
-      {{"multiple definition of '__device_stub_{}'", "multiple definition of '{}'", "LNK2005: \"{}\"",
+      {{"multiple definition of '__device_stub_{}(", "multiple definition of '{}'", "LNK2005: \"{}\"",
         "duplicate symbol: {}"},
        "Two units define '{0}', mostly because a header that both include does.",
        "Make a function inline, and a kernel static, or move the definition to one .cu file.",
@@ -236,6 +236,10 @@ llvm::ArrayRef<LogMessage> logMessages() {
        "A specifier has no effect where it stands.",
        "Remove it.",
        "ignored-annotation"},
+      {{"expression must have a constant value"},
+       "An array's size, or another constant, is known only when the program runs.",
+       "Use a constexpr value or a template parameter. For shared memory, use extern __shared__ and the launch's third "
+       "argument."},
       {{"asm operand type size"},
        "An operand of inline PTX is not as wide as its constraint.",
        "Use \"h\" for 16 bits, \"r\" for 32 and \"l\" for 64.",

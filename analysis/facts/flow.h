@@ -119,7 +119,7 @@ struct Flow {
 struct DivergentBranch {
   Spot condition;
   Spot code;
-  /// The other side of an `if`.
+  /// What the other threads do instead: the `else`, or all that follows code which returns.
   Spot alternative;
   unsigned axis = 0;
   /// It takes more threads than this along the axis.

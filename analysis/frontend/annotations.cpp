@@ -22,12 +22,11 @@ void add(Specifiers& specifiers, const AnnotateAttr& attribute) {
 bool isBuiltin(const FunctionDecl& function) {
   if (function.isImplicit()) return !isa<CXXMethodDecl>(function);
   if (const auto* method = dyn_cast<CXXMethodDecl>(&function)) {
-    return method->getParent()->isInStdNamespace() && method->getParent()->getName() == "initializer_list";
+    return isInitializerList(method->getParent());
   }
   if (!function.isInStdNamespace() || function.getIdentifier() == nullptr || function.getNumParams() != 1) return false;
   if (function.getName() == "move" || function.getName() == "forward") return true;
-  const CXXRecordDecl* parameter = function.getParamDecl(0)->getType()->getAsCXXRecordDecl();
-  return parameter != nullptr && parameter->getName() == "initializer_list" &&
+  return isInitializerList(function.getParamDecl(0)->getType()->getAsCXXRecordDecl()) &&
          (function.getName() == "begin" || function.getName() == "end");
 }
 
@@ -145,6 +144,10 @@ bool isExtendedLambda(const CXXRecordDecl& closure) {
   if (!closure.isLambda() || findAnnotation(*closure.getLambdaCallOperator(), "device") == nullptr) return false;
   const FunctionDecl* around = enclosingFunction(closure);
   return around != nullptr && runsOnHost(executionSpace(*around, /*devicePass=*/false).space);
+}
+
+bool isInitializerList(const CXXRecordDecl* record) {
+  return record != nullptr && record->isInStdNamespace() && record->getName() == "initializer_list";
 }
 
 bool isInUserCode(const Decl& declaration) {

@@ -45,4 +45,6 @@ bool isExtendedLambda(const clang::CXXRecordDecl& closure);
 
 bool isInUserCode(const clang::Decl& declaration);
 
+bool isInitializerList(const clang::CXXRecordDecl* record);
+
 }  // namespace cudals

@@ -70,11 +70,32 @@ std::vector<Token> Dialect::lexToEnd() {
   Token token;
   for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) tokens.push_back(token);
   if (!isCuda_) return tokens;
+  if (preprocessor_.getLangOpts().DeclSpecKeyword) tokens = withoutDeclspecs(tokens);
   repairBraces(tokens, preprocessor_);
   nextFunctionIsUnchecked_ = false;
   spaceSpecifiers_.clear();
   out_.reserve(tokens.size() + tokens.size() / 4);
   rewrite(tokens);
+  return std::exchange(out_, {});
+}
+
+// For MSVC the toolkit spells __declspec(__device__), which becomes __attribute__((device)).
+std::vector<Token> Dialect::withoutDeclspecs(Tokens in) {
+  for (std::size_t i = 0; i < in.size(); ++i) {
+    const bool names = in[i].is(tok::kw___declspec) && is(in, i + 1, tok::l_paren) && is(in, i + 2, tok::identifier);
+    IdentifierInfo* name =
+        names ? preprocessor_.getIdentifierInfo(in[i + 2].getIdentifierInfo()->getName().trim('_')) : nullptr;
+    const std::size_t end = specifiers_.contains(name) ? afterGroup(in, i + 1) : 0;
+    if (end == 0) {
+      out_.push_back(in[i]);
+      continue;
+    }
+    for (const tok::TokenKind kind : {tok::kw___attribute, tok::l_paren, tok::l_paren}) emit(kind, in[i].getLocation());
+    out_.emplace_back(in[i + 2]).setIdentifierInfo(name);
+    llvm::append_range(out_, in.slice(i + 3, end - i - 3));
+    i = end - 1;
+    emit(tok::r_paren, in[i].getLocation());
+  }
   return std::exchange(out_, {});
 }
 

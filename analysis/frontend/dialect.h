@@ -35,6 +35,7 @@ class Dialect {
   std::size_t rewriteAsm(Tokens in);
   std::size_t dropExpandedPragma(Tokens in);
 
+  std::vector<clang::Token> withoutDeclspecs(Tokens in);
   void rewrite(Tokens in);
   void emit(clang::tok::TokenKind kind, clang::SourceLocation location);
   void emitAnnotation(llvm::StringRef name, clang::SourceLocation location, Tokens arguments = {});

@@ -72,11 +72,17 @@ class DivergenceFinder {
         if (!usesThread_) break;
         if (!someSkip || !someEnter) continue;
         found_.push_back({spotOf(condition->getSourceRange()), spotOf(code->getSourceRange()),
-                          alternative != nullptr ? spotOf(alternative->getSourceRange()) : Spot(), axis_,
-                          usesBlockSize_ ? 1 : thread_, namesConstant_});
+                          alternativeTo(*code, alternative), axis_, usesBlockSize_ ? 1 : thread_, namesConstant_});
         return;
       }
     }
+  }
+
+  [[nodiscard]] Spot alternativeTo(const Stmt& code, const Stmt* written) const {
+    const auto* block = dyn_cast<CompoundStmt>(&code);
+    if (block != nullptr && isa_and_nonnull<ReturnStmt>(block->body_back()))
+      return spotOf({code.getEndLoc(), function_.getBody()->getEndLoc()});
+    return written != nullptr ? spotOf(written->getSourceRange()) : Spot();
   }
 
   Value builtIn(const MemberExpr& member) {

@@ -94,6 +94,14 @@ bool followsTypename(SourceLocation location, const SourceManager& sources) {
   return before.substr(before.find_last_of(";{}=") + 1).contains("typename") && before.rtrim().ends_with("::");
 }
 
+bool precedesAngle(const Diagnostic& diagnostic, const Sema& sema) {
+  if (diagnostic.getNumRanges() == 0) return false;
+  const SourceManager& sources = sema.getSourceManager();
+  const std::optional<Token> next =
+      Lexer::findNextToken(sources.getSpellingLoc(diagnostic.getRange(0).getEnd()), sources, sema.getLangOpts());
+  return next && next->is(tok::less);
+}
+
 /// Whether the text at `location` goes on with `.name` or `->name`, for a member that needs no object.
 bool namesStaticMember(SourceLocation location, QualType object, const Sema& sema) {
   const SourceManager& sources = sema.getSourceManager();
@@ -114,6 +122,12 @@ std::optional<Outcome> outcomeByArguments(const Diagnostic& diagnostic, const Se
     case diag::err_ovl_ambiguous_oper_binary:
       // A braced list, whose type shows as void, is assigned to the class itself.
       if (llvm::is_contained(error.types, "void") && !isInHostCode(sema, job)) return Outcome::Accepted;
+      break;
+    case diag::err_ovl_unresolvable:
+    case diag::err_bound_member_function:
+      // Without the keyword `template`, Clang has read `::name<1>(x)` as two comparisons.
+      if (!sema.CodeSynthesisContexts.empty() && !isInHostCode(sema, job) && precedesAngle(diagnostic, sema))
+        return Outcome::Misread;
       break;
     case diag::err_no_member: {
       const DeclContext* scope = diagnostic.getArgKind(1) == DiagnosticsEngine::ak_declcontext

@@ -65,9 +65,7 @@ class LambdaCheck {
       }
       add(variable.isParameterPack(), LambdaCapturesPack, name);
       add(isHostDevice && variable.isInitCapture(), LambdaHasInitCapture, name);
-      const CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
-      add(variable.isInitCapture() && record != nullptr && record->isInStdNamespace() &&
-              record->getName() == "initializer_list",
+      add(variable.isInitCapture() && isInitializerList(variable.getType()->getAsCXXRecordDecl()),
           LambdaCapturesInitializerList, name);
       addHidden(findHiddenType(variable.getType()), LambdaCapturesHiddenType);
     }

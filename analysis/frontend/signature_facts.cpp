@@ -14,11 +14,6 @@ namespace {
 
 using enum ConstructKind;
 
-bool isInitializerList(QualType type) {
-  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  return record != nullptr && record->isInStdNamespace() && record->getName() == "initializer_list";
-}
-
 void collectKernelForm(const FunctionDecl& kernel, std::vector<Construct>& constructs) {
   const auto add = [&](bool applies, ConstructKind kind, SourceRange related = {}) {
     if (applies) constructs.push_back({kind, spotOf(kernel.getLocation()), {}, spotOf(related)});
@@ -73,7 +68,7 @@ void collectParameters(const FunctionDecl& declaration, Function& function) {
     }
     if (!isKernel || type->isDependentType()) continue;
     add(type->isRValueReferenceType(), KernelTakesRvalueReference);
-    add(isInitializerList(type), KernelTakesInitializerList);
+    add(isInitializerList(type->getAsCXXRecordDecl()), KernelTakesInitializerList);
     add(ASTContext::hasSameType(parameter->getOriginalType(), context.getBuiltinVaListType()) &&
             !context.getBuiltinVaListType()->isPointerType(),
         KernelTakesVaList);

@@ -82,7 +82,9 @@ class Linker::Link {
     if (!isInHeader && !unit_.described) return;
     std::vector<std::string> peers = isInHeader ? program_.units : scans_.filesMentioning(mine.symbol.word);
     std::erase_if(peers, [&](const std::string& peer) {
-      return peer == unit_.unit || !isCOrCpp(peer) || !program_.holds(peer) ||
+      // With no description, a source that another includes is taken to be compiled only there.
+      return peer == unit_.unit || (peer == mine.place.file && !unit_.described) || !isCOrCpp(peer) ||
+             !program_.holds(peer) ||
              (isInHeader
                   ? !llvm::is_contained(filesOf(peer), mine.place.file) || llvm::is_contained(filesOf(peer), unit_.unit)
                   : !areSurelyLinked(peer) || !scans_.mayDefine(peer, mine.symbol.word));

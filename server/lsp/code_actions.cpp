@@ -56,6 +56,8 @@ void codeActions(const Request& request) {
   const std::uint32_t begin = translator.offsetOf(file, params.at("range").at("start"));
   const std::uint32_t end = translator.offsetOf(file, params.at("range").at("end"));
   const Json only = params.value(Json::json_pointer("/context/only"), Json());
+  // A fix may edit a header that has just been written.
+  if (!workspace.findingsIn(file).empty()) workspace.noticeChangedInputs();
   workspace.use(file);
   const bool wantsQuickFixes = only.empty() || asksFor(only, "quickfix");
 

@@ -20,6 +20,7 @@ struct OpenUnit {
 
   /// Of the inputs that are not open.
   std::map<std::string, std::string> stamps;
+  std::map<std::string, std::string> libraryStamps;
   /// As they were at the last look at the disk.
   std::vector<std::string> inputs;
 

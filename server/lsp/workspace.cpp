@@ -96,6 +96,10 @@ void Workspace::reported(OpenUnit& unit) {
   for (const std::string& input : watchedFor(*unit.checker)) {
     if (!texts_.contains(input)) unit.stamps.try_emplace(input);
   }
+  if (!unit.libraryStamps.empty() && !unit.checker->isFreshlyParsed()) return;
+  for (const std::string& input : unit.checker->libraryInputs()) {
+    if (!unit.libraryStamps.contains(input)) unit.libraryStamps[input] = fileStamp(input);
+  }
 }
 
 bool Workspace::isUserResting() const {
@@ -134,13 +138,24 @@ void Workspace::noticeChangesOnDisk() {
     const bool mayInferMore = unit != nullptr && !unit->settings().described && lacksHeader(*unit);
     return isRedescribed || mayInferMore || (includesDiffer && !file.ends_with(".cu"));
   });
+  noticeChangedInputs();
+}
+
+void Workspace::noticeChangedInputs() {
   for (auto& [name, unit] : pool_.units()) {
-    bool isStale = false;
-    for (auto& [file, stamp] : unit.stamps) {
-      const std::string now = fileStamp(file);
-      isStale |= std::exchange(stamp, now) != now && !texts_.contains(file);
-    }
-    if (isStale) pool_.outdate(unit);
+    const auto haveChanged = [&](std::map<std::string, std::string>& stamps) {
+      bool isStale = false;
+      for (auto& [file, stamp] : stamps) {
+        const std::string now = fileStamp(file);
+        isStale |= std::exchange(stamp, now) != now && !texts_.contains(file);
+      }
+      return isStale;
+    };
+    // Workers look again only at the user's own files.
+    const bool needsNewWorkers = unit.checker->isComplete() && haveChanged(unit.libraryStamps);
+    if (needsNewWorkers) unit.checker->release();
+    unit.isWanted |= needsNewWorkers;
+    if (haveChanged(unit.stamps) || needsNewWorkers) pool_.outdate(unit);
   }
 }
 

@@ -39,7 +39,9 @@ class Workspace {
   void hasten(const std::string& file);
   /// Checks again whatever depends on a build description or header that has changed on disk.
   void noticeChangesOnDisk();
-  /// The same, and also for a unit with a header that was missing.
+  /// The quick part of that: just the files that the units read.
+  void noticeChangedInputs();
+  /// All of it, and also for a unit with a header that was missing.
   void noticeNewFiles();
 
   /// To be called at a steady pace. While the user rests, work that was put off is done, and the index grows.

@@ -5,6 +5,7 @@
 #include <boost/asio/post.hpp>
 
 #include "analysis/analyzer.h"
+#include "analysis/cache.h"
 #include "analysis/text.h"
 
 namespace cudals {
@@ -95,26 +96,65 @@ void PassRunner::release() {
 
 void PassRunner::send(wire::Update update) {
   if (worker_ == nullptr) {
-    const auto onReply = [this](wire::Reply reply) {
-      if (auto* reported = std::get_if<wire::Reported>(&reply)) {
-        receive(std::move(*reported));
-      } else if (auto question = questions_.extract(std::get<wire::Answer>(reply).id)) {
-        question.mapped()(std::get<wire::Answer>(std::move(reply)));
-      }
-    };
-    worker_ = std::make_unique<WorkerProcess>(loop_, job_, onReply,
+    Job job = job_;
+    // The cache may be what the last worker has died of.
+    if (hasRetried_) job.cacheFolder.clear();
+    worker_ = std::make_unique<WorkerProcess>(loop_, job, std::bind_front(&PassRunner::dispatch, this),
                                               [this] { recover("the C++ parser crashed on it", /*mayRetry=*/true); });
+    silentSeconds_ = busySeconds_ = 0;
+    revisionInWork_ = revision_ + 1;
     update = {.linkFaults = linkFaults_};
     for (const auto& [file, text] : texts_) update.splices.push_back({.file = file, .inserted = *text});
   }
   update.revision = ++revision_;
   worker_->send(update);
   if (onFirstStart_) std::exchange(onFirstStart_, nullptr)(job_);
-  watchdog_.expires_after(timeLimit);
-  watchdog_.async_wait([this, alive = std::weak_ptr(isAlive_)](boost::system::error_code cancelled) {
-    if (cancelled || alive.expired() || isComplete()) return;
-    recover(compose("the C++ parser did not finish in {0} seconds", timeLimit.count()), /*mayRetry=*/false);
+  watch();
+}
+
+void PassRunner::watch() {
+  if (std::exchange(isWatching_, true)) return;
+  watchdog_.expires_after(std::chrono::seconds(1));
+  watchdog_.async_wait([this, alive = std::weak_ptr(isAlive_)](boost::system::error_code) {
+    if (alive.expired()) return;
+    isWatching_ = false;
+    if (worker_ != nullptr && (!isComplete() || !questions_.empty())) look();
   });
+}
+
+void PassRunner::look() {
+  constexpr unsigned mostSilentSeconds = 5;
+  static const unsigned mostSeconds = numberFromEnvironment("CUDALS_PARSE_SECONDS", 180);
+  if (++silentSeconds_ > mostSilentSeconds) {
+    recover("the C++ parser does not answer", /*mayRetry=*/true);
+  } else if (++busySeconds_ > std::min(patienceSeconds_, mostSeconds) && revisionInWork_ != revision_) {
+    // The edit may have removed what it hangs on. If the unit is just slow, the next worker gets more time.
+    patienceSeconds_ *= 2;
+    worker_.reset();
+    dropQuestions();
+    send();
+  } else if (busySeconds_ > mostSeconds) {
+    recover(compose("the C++ parser did not finish in {0} seconds", mostSeconds), /*mayRetry=*/false);
+  } else {
+    worker_->send(wire::Pulse());
+    watch();
+  }
+}
+
+void PassRunner::dispatch(wire::Reply reply) {
+  silentSeconds_ = 0;
+  if (const auto* pulse = std::get_if<wire::Pulse>(&reply)) {
+    if (std::exchange(revisionInWork_, pulse->revision) != pulse->revision) busySeconds_ = 0;
+    return;
+  }
+  busySeconds_ = 0;
+  if (auto* reported = std::get_if<wire::Reported>(&reply)) {
+    receive(std::move(*reported));
+  } else if (const auto* failure = std::get_if<wire::GaveUp>(&reply)) {
+    recover(failure->cause, /*mayRetry=*/freshRevision_ != 0 || revisionInWork_ != revision_);
+  } else if (auto question = questions_.extract(std::get<wire::Answer>(reply).id)) {
+    question.mapped()(std::get<wire::Answer>(std::move(reply)));
+  }
 }
 
 void PassRunner::receive(wire::Reported reported) {
@@ -149,7 +189,7 @@ void PassRunner::receive(wire::Reported reported) {
   }
   report_.complete = report.complete;
   hasReported_ = true;
-  if (report.complete) watchdog_.cancel();
+
   onReport_(*this);
 }
 
@@ -184,6 +224,7 @@ void PassRunner::ask(wire::Query query, std::function<void(wire::Answer)> then) 
   wake();
   if (worker_ == nullptr) send();
   worker_->send(query);
+  watch();
 }
 
 }  // namespace cudals

@@ -15,8 +15,6 @@ namespace cudals {
 /// Keeps one pass of one unit up to date in a worker, and starts another when that dies or hangs.
 class PassRunner {
  public:
-  static constexpr std::chrono::seconds timeLimit{180};
-
   /// It starts asleep. `onReport` must not destroy the runner, and `onFirstStart` may be empty.
   PassRunner(boost::asio::io_context& loop, Job job, std::function<void(PassRunner&)> onReport,
              std::function<void(const Job&)> onFirstStart);
@@ -51,7 +49,11 @@ class PassRunner {
  private:
   /// A new worker is sent the whole texts instead.
   void send(wire::Update update = {});
+  void dispatch(wire::Reply reply);
   void receive(wire::Reported reported);
+  /// Looks at the worker once a second, for as long as something waits for it.
+  void watch();
+  void look();
   void recover(const std::string& cause, bool mayRetry);
   void dropQuestions();
 
@@ -63,6 +65,14 @@ class PassRunner {
   std::uint64_t memoryBytes_ = 0;
   std::unique_ptr<WorkerProcess> worker_;
   boost::asio::steady_timer watchdog_;
+  bool isWatching_ = false;
+  /// Since the worker last answered a pulse, and since it last got on with its work.
+  unsigned silentSeconds_ = 0;
+  unsigned busySeconds_ = 0;
+  /// The text that it is busy with.
+  std::uint64_t revisionInWork_ = 0;
+  /// How long an older text may hold up the present one.
+  unsigned patienceSeconds_ = 8;
   Texts texts_;
 
   std::vector<LinkFault> linkFaults_;

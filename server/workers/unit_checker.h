@@ -39,6 +39,7 @@ class UnitChecker {
   [[nodiscard]] const BuildSettings& settings() const { return settings_; }
   /// Whether the first pass has said something about the current text.
   [[nodiscard]] bool hasReported() const { return first_->hasReported(); }
+  [[nodiscard]] bool isFreshlyParsed() const { return first_->isFreshlyParsed(); }
   [[nodiscard]] bool isComplete() const { return busyPasses() == 0; }
   [[nodiscard]] bool isConfirmed() const { return isConfirmed_ || others_.empty(); }
   [[nodiscard]] std::size_t busyPasses() const;

@@ -71,6 +71,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Update, revision, splices, closed, linkFaults
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, findings, linkage, inputs, libraryInputs, fingerprint)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, topic, range, rule, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Precompile, prefix)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pulse, revision)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GaveUp, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reported, revision, report, memoryBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, id, hover, fixes, outline, completion)
 

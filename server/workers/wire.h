@@ -48,8 +48,14 @@ struct Precompile {
   std::string prefix;
 };
 
+/// The server sends it while it waits, and the worker sends it back at once.
+struct Pulse {
+  /// In the answer, that of the text which the worker is busy with.
+  std::uint64_t revision = 0;
+};
+
 /// A worker's first message is its job.
-using Order = std::variant<Job, Update, Query, Precompile>;
+using Order = std::variant<Job, Update, Query, Precompile, Pulse>;
 
 struct Reported {
   std::uint64_t revision = 0;
@@ -65,7 +71,12 @@ struct Answer {
   Completion completion;
 };
 
-using Reply = std::variant<Reported, Answer>;
+/// A worker's last message.
+struct GaveUp {
+  std::string cause;
+};
+
+using Reply = std::variant<Reported, Answer, Pulse, GaveUp>;
 
 /// A unit's result as the cache keeps it.
 struct Record {

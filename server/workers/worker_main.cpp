@@ -1,5 +1,6 @@
 #include "server/workers/worker_main.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdlib>
 #include <deque>
@@ -10,7 +11,10 @@
 #include <llvm/Support/thread.h>
 
 #include "analysis/analyzer.h"
+#include "analysis/cache.h"
+#include "analysis/text.h"
 #include "protocol/standard_streams.h"
+#include "server/workers/confinement.h"
 #include "server/workers/wire.h"
 
 namespace cudals {
@@ -19,8 +23,17 @@ namespace {
 /// Clang recurses once for each level of nesting in the source.
 constexpr unsigned stackBytes = 256U << 20U;
 
+void send(const wire::Reply& reply) {
+  static std::mutex mutex;
+  const std::string body = wire::encode(reply);
+  const std::scoped_lock lock(mutex);
+  protocol::writeFrame(body);
+}
+
 class Inbox {
  public:
+  /// Of the last update that has been taken.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
   void put(wire::Order order) {
     const std::scoped_lock lock(mutex_);
     orders_.push_back(std::move(order));
@@ -31,6 +44,7 @@ class Inbox {
     arrived_.wait(lock, [&] { return !orders_.empty(); });
     wire::Order order = std::move(orders_.front());
     orders_.pop_front();
+    if (const auto* update = std::get_if<wire::Update>(&order)) revision_ = update->revision;
     return order;
   }
   bool holdsUpdateOf(const std::string& file) {
@@ -50,6 +64,7 @@ class Inbox {
   std::mutex mutex_;
   std::condition_variable arrived_;
   std::deque<wire::Order> orders_;
+  std::atomic<std::uint64_t> revision_ = 0;
 };
 
 /// Orders come first: text that is already out of date is never parsed, and a hover does not wait for templates.
@@ -71,6 +86,7 @@ class Worker {
 
  private:
   void obey(const Job& /*job*/) {}
+  void obey(const wire::Pulse& /*pulse*/) {}
 
   void obey(const wire::Update& update) {
     for (const std::string& file : update.closed) texts_.erase(file);
@@ -137,8 +153,6 @@ class Worker {
     return heapBytes_ + heapBytes_ / 2 + outsideHeap;
   }
 
-  static void send(const wire::Reply& reply) { protocol::writeFrame(wire::encode(reply)); }
-
   Inbox& inbox_;
   Job job_;
   Analyzer analyzer_;
@@ -154,12 +168,19 @@ class Worker {
 }  // namespace
 
 void runWorker() {
+  const std::uint64_t mostBytes = bytesFromEnvironment("CUDALS_PARSE_MB", 6144);
+  confineThisProcess(mostBytes + stackBytes, protocol::framed(wire::encode(wire::GaveUp{compose(
+                                                 "the C++ parser needs more than {0} MiB for it", mostBytes >> 20U)})));
   Inbox inbox;
   protocol::readFramesInBackground(
       [&](const protocol::Frame& frame) {
         std::optional<wire::Order> order = wire::decodeOrder(frame.body);
         if (!order) std::_Exit(EXIT_FAILURE);
-        inbox.put(std::move(*order));
+        if (std::holds_alternative<wire::Pulse>(*order)) {
+          send(wire::Pulse{inbox.revision()});
+        } else {
+          inbox.put(std::move(*order));
+        }
       },
       [] { std::_Exit(EXIT_SUCCESS); });
   llvm::thread(std::optional(stackBytes), [&] { Worker(inbox).run(); }).join();

@@ -175,5 +175,18 @@ TEST(DelayedTemplates, DoNotSeeTheUsersLaterNames) {
   EXPECT_THAT(dynamic.summary(), testing::ElementsAre("3: error [device-variable-initializer]"));
 }
 
+TEST(Dialect, ReadsTheSpecifiersAsTheToolkitSpellsThemForMsvc) {
+  const Scratch folder;
+  Job job = jobIn(folder);
+  job.settings.languageFlags.emplace_back("-fdeclspec");
+  Analyzer analyzer(job);
+  const std::vector<Finding> findings = findingsAfter(analyzer, textsOf(job, R"cu(
+    __declspec(noinline) int onHost() { return 1; }
+    __declspec(__device__) int onDevice() { return 1; }
+    __declspec(__global__) void __declspec(launch_bounds(64, 1)) k(int* p) { *p = onDevice() + onHost(); })cu"));
+  EXPECT_THAT(findings, testing::ElementsAre(
+                            testing::Field(&Finding::message, testing::StartsWith("'onHost' runs only on the host"))));
+}
+
 }  // namespace
 }  // namespace cudals
