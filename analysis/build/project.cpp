@@ -11,6 +11,7 @@
 #include "analysis/build/script_hints.h"
 #include "analysis/build/toolkit.h"
 #include "analysis/files.h"
+#include "analysis/text.h"
 
 namespace cudals {
 namespace {

@@ -208,8 +208,9 @@ llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, 
   PrintingPolicy policy = context().getPrintingPolicy();
   policy.AnonymousTagLocations = false;
   context().setPrintingPolicy(policy);
-  log_.attach(sema());
+
   parser_ = std::make_unique<Parser>(preprocessor(), sema(), /*SkipFunctionBodies=*/true);
+  log_.attach(*parser_);
   dialect_ = std::make_unique<Dialect>(preprocessor(), job_);
   return llvm::Error::success();
 }

@@ -61,6 +61,16 @@ CompilerErrorKind kindOf(unsigned id) {
   }
 }
 
+bool isFollowedBySkipping(unsigned id) {
+  return llvm::is_contained<unsigned>(
+      {diag::err_expected, diag::err_expected_after, diag::err_expected_either, diag::err_expected_expression,
+       diag::err_expected_lparen_after, diag::err_expected_while, diag::err_expected_semi_for,
+       diag::err_expected_semi_declaration, diag::err_expected_semi_after_stmt, diag::err_expected_lambda_body,
+       diag::err_expected_unqualified_id, diag::err_expected_type, diag::err_expected_lparen_after_type,
+       diag::err_expected_less_after},
+      id);
+}
+
 std::string messageOf(const Diagnostic& diagnostic) {
   SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
@@ -121,9 +131,10 @@ bool hasDeferredBody(const FunctionDecl& function) {
   return !function.isConstexpr() && function.getDeclaredReturnType()->getContainedDeducedType() == nullptr;
 }
 
-void ErrorLog::attach(Sema& sema) {
-  sema_ = &sema;
-  enableWarningsOfNvcc(sema.getDiagnostics(), job_.settings);
+void ErrorLog::attach(Parser& parser) {
+  parser_ = &parser;
+  sema_ = &parser.getActions();
+  enableWarningsOfNvcc(sema_->getDiagnostics(), job_.settings);
 }
 
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) {
@@ -159,6 +170,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
       wronglyInvalid_.push_back(sema_->getCurFunctionDecl(/*AllowLambda=*/true));
     return;
   }
+  if (parser_ != nullptr && !preprocessing_ && isFollowedBySkipping(diagnostic.getID())) braceGuard_.protect(*parser_);
   logged.isMisreading = outcome == Outcome::Misread;
   logged.error.kind = kindOf(diagnostic.getID());
   logged.error.spot = spot;

@@ -7,6 +7,7 @@
 
 #include "analysis/build/settings.h"
 #include "analysis/facts/program.h"
+#include "analysis/frontend/brace_repair.h"
 
 namespace cudals {
 
@@ -43,7 +44,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
   explicit ErrorLog(const Job& job) : job_(job) {}
 
   /// Turns on the few of Clang's warnings that stand for a verdict of nvcc's.
-  void attach(clang::Sema& sema);
+  void attach(clang::Parser& parser);
   void setPreprocessing(bool preprocessing) { preprocessing_ = preprocessing; }
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
 
@@ -61,6 +62,8 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
   const Job& job_;
   clang::Sema* sema_ = nullptr;
+  clang::Parser* parser_ = nullptr;
+  BraceGuard braceGuard_;
   std::vector<LoggedError> errors_;
   std::vector<const clang::FunctionDecl*> refused_;
   std::vector<clang::FunctionDecl*> wronglyInvalid_;

@@ -73,3 +73,24 @@ def test_a_shared_toolkit_yields_to_a_units_own_macros_and_headers(run, project)
     assert run("check", "b.cu", "c.cu", "--").returncode == 0
     assert run("check", "a.cu", "--", "-DWIDTH=8", "-DFLAG", "-DGONE", "-UGONE").stdout == ""
     assert run("check", "d.cu", "--", "-Iown").stdout == ""
+
+
+STATEMENTS = [
+    "for (int i = 0; i < 4; ++i) { if (i > 1) { float t[2] = {1, 2}; (void)fmaxf(t[0], t[1]); } }",
+    "auto f = [&](int j) { return float2{p[j], 1}; }; switch (n) { case 1: p[0] = f(n).x; break; }",
+    'do { printf("%d {", n); } while (n < 0); struct Pair { int a, b; } q{1, 2}; /* done */',
+    "while (n > p[min(n, 3)]) p[0] += static_cast<float>(sizeof(float2{1, 2}) + n--); int m[2][1] = {{1}, {2}};",
+]
+
+
+@pytest.mark.parametrize("rest", ["", "  return;\n", "  if (n) {\n    p[n] = 0;\n  }\n"])
+@pytest.mark.parametrize("statement", STATEMENTS)
+def test_half_written_code_neither_hides_nor_adds_findings_elsewhere(client, project, statement, rest):
+    path = project.root / "a.cu"
+    for keys in range(len(statement) + 1):
+        if "/*" in statement[:keys] and "*/" not in statement[:keys]:
+            continue
+        head = f"int host();\n__device__ void typed(float* p, int n) {{\n  {statement[:keys]}\n{rest}}}\n"
+        client.show(path, head + "__global__ void k(float* p) {\n  typed(p, host());\n}\n")
+        below = [found for found in summary(client.diagnostics(path)) if found[0] >= head.count("\n")]
+        assert below == [(head.count("\n") + 1, "host-call-in-device-code")], statement[:keys]
