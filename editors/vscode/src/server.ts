@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { LanguageClient, NotificationType, State } from "vscode-languageclient/node";
 import { showError } from "./errors";
@@ -5,6 +6,9 @@ import { readLaunch } from "./launch";
 import type { FileStatus, StatusItem } from "./status";
 
 const statusNotification = new NotificationType<FileStatus>("cudals/status");
+
+/** How long a server that is still starting may hold up its replacement. */
+const startGraceMs = 5000;
 
 // The server decides which C and C++ files it checks.
 const documentSelector = ["cuda-cpp", "opencl", "cpp", "c"].map((language) => ({ scheme: "file", language }));
@@ -25,8 +29,7 @@ export class Server {
     this.transitions = this.stop()
       .then(() => this.start())
       .catch((error: unknown) => {
-        this.status.reset("stopped");
-        showError("start", error);
+        this.fail(error);
       });
     return this.transitions;
   }
@@ -36,7 +39,7 @@ export class Server {
       const client = this.client;
       this.client = undefined;
       this.status.reset("running");
-      // The library rejects when the server is slow to exit, and then kills it.
+      // The library rejects when the server is still starting or slow to exit, and then kills it.
       await client?.dispose().catch((error: unknown) => {
         this.log.warn("The server did not stop in order.", error);
       });
@@ -60,6 +63,14 @@ export class Server {
       if (this.client !== client || newState === State.Running) return;
       this.status.reset(newState === State.Starting ? "running" : "stopped");
     });
-    await client.start();
+    const started = client.start().catch((error: unknown) => {
+      if (this.client === client) this.fail(error);
+    });
+    await Promise.race([started, sleep(startGraceMs)]);
+  }
+
+  private fail(error: unknown): void {
+    this.status.reset("stopped");
+    showError("start", error);
   }
 }

@@ -49,7 +49,8 @@ before(async () => {
 
 afterEach(async ({ name }) => {
   const folder = process.env.SCREENSHOTS;
-  if (folder) await workbench.page.screenshot({ path: `${folder}/${name.replaceAll(/\W+/g, "-")}.png` });
+  if (folder)
+    await workbench.page.screenshot({ path: `${folder}/${name.replaceAll(/\W+/g, "-")}.png`, animations: "disabled" });
 });
 
 after(() => workbench.stop());
@@ -82,7 +83,7 @@ test("the hover gives the fault and where the function runs", async () => {
 
 test("the quick fix reaches the file", async () => {
   const { page } = workbench;
-  const fix = page.locator(".action-widget .monaco-list-row.focused", { hasText: "__host__ __device__" });
+  const fix = page.locator(".action-widget .monaco-list-row.focused", { hasText: "Make 'falloff' __device__" });
   await eventually(async () => {
     const { x, y } = await squiggle();
     await page.keyboard.press("Escape");
@@ -94,14 +95,14 @@ test("the quick fix reaches the file", async () => {
   await workbench.errors(0);
   await page.keyboard.press("Control+s");
   await eventually(() => {
-    assert.equal(read(`${project}/shade.cu`), `__host__ __device__ ${source}`);
+    assert.equal(read(`${project}/shade.cu`), `__device__ ${source}`);
   });
 });
 
 test("doctor describes the active file", async () => {
   await workbench.command("cudals: Doctor");
   await workbench.line("nvcc -arch=sm_75").waitFor();
-  await workbench.line("my project/shade.cu").waitFor();
+  await workbench.line("file shade.cu").waitFor();
 });
 
 test("a program that the workspace names is not run, trusted or not", async () => {
@@ -120,6 +121,17 @@ test("a program that the workspace names is not run, trusted or not", async () =
   await workbench.line("nvcc -arch=sm_75").waitFor();
   await statusItem("sm_75").waitFor();
   assert.ok(!fs.existsSync(`${scratch}/intruded`));
+});
+
+test("a server that never answers can be replaced", async () => {
+  write(`${scratch}/silent`, `#!/bin/sh\ntouch '${scratch}/started'\nexec sleep 600\n`, 0o755);
+  workbench.setMachineSettings({ "cudals.serverPath": `${scratch}/silent` });
+  await eventually(() => {
+    assert.ok(fs.existsSync(`${scratch}/started`));
+  });
+  await statusItem("").waitFor({ state: "hidden" });
+  workbench.setMachineSettings({});
+  await statusItem("sm_75").waitFor();
 });
 
 test("a relative path for the server is refused", async () => {
@@ -179,6 +191,19 @@ test("headers and OpenCL files reach the server", async () => {
       assert.ok(read(received).includes(`/${file}","languageId":"${language}"`));
     });
   }
+});
+
+test("OpenCL's qualifiers have the colour of C's keywords", async () => {
+  const colour = (word: string) =>
+    workbench
+      .line("scale")
+      .getByText(word)
+      .first()
+      .evaluate((token) => getComputedStyle(token).color);
+  await eventually(async () => {
+    assert.notEqual(await colour("void"), await colour("scale"));
+    assert.equal(await colour("__global"), await colour("void"));
+  });
 });
 
 test("explain takes the selection, or else the clipboard", async () => {
