@@ -109,7 +109,14 @@ bool Project::forgetIfChanged() {
 }
 
 const CompileDatabase& Project::databaseFor(const std::string& file) {
-  return descriptions_.databaseFor(paths::parent_path(file), workspaceFolderOf(file));
+  const CompileDatabase& nearest = descriptions_.databaseFor(paths::parent_path(file), workspaceFolderOf(file));
+  // A workspace's build may have sources outside it.
+  for (const std::string& folder : options_.folders) {
+    if (nearest.contains(file)) break;
+    if (const CompileDatabase& database = descriptions_.databaseFor(folder, folder); database.contains(file))
+      return database;
+  }
+  return nearest;
 }
 
 const std::vector<std::string>& Project::pathsIn(const std::string& workspaceFolder) {

@@ -16,7 +16,8 @@ void check(const Scene& scene, Findings& findings) {
   std::vector<FunctionId> queue;
   std::vector<std::optional<Step>> reachedBy(scene.program.functions.size());
   scene.eachFunction([&](FunctionId id, const Function& function) {
-    if (function.space == Space::Host && function.isAlwaysEmitted) reachedBy[queue.emplace_back(id)].emplace();
+    if (function.space == Space::Host && function.isAlwaysEmitted && !function.isUnchecked)
+      reachedBy[queue.emplace_back(id)].emplace();
   });
   for (std::size_t next = 0; next != queue.size();) {
     const FunctionId id = queue[next++];

@@ -3,6 +3,7 @@
 #ifdef __linux__
 #include <csignal>
 #include <cstdlib>
+#include <malloc.h>
 #include <new>
 #include <tuple>
 #include <unistd.h>
@@ -14,6 +15,12 @@
 #endif
 
 namespace cudals {
+
+void returnFreeMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
 
 void confineThisProcess([[maybe_unused]] std::uint64_t bytes, [[maybe_unused]] const std::string& lastFrame) {
 #ifdef __linux__

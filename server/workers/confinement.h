@@ -9,4 +9,7 @@ namespace cudals {
 /// case it first writes `lastFrame`. Both hold on Linux only.
 void confineThisProcess(std::uint64_t bytes, const std::string& lastFrame);
 
+/// glibc keeps the memory that is freed, unless it is asked.
+void returnFreeMemory();
+
 }  // namespace cudals

@@ -75,15 +75,17 @@ void UnitChecker::firstReported() {
     }
   }
   const bool isCalled = first_->takeCallForOtherPasses() && !isConfirmed_;
-  // Edit after edit may call for them.
-  if (first_->isComplete()) staysAwake_ = isCalled && !first_->isFreshlyParsed();
+  // The next edits are likely to call for them too.
+  constexpr unsigned editsToStayAwake = 16;
+  if (first_->isComplete() && editsAwake_ > 0) --editsAwake_;
+  if (isCalled && !first_->isFreshlyParsed()) editsAwake_ = editsToStayAwake;
   // A file that has just been opened is worth the certainty.
   if (isCalled || (urgency_ == Urgency::Live && !wasEverConfirmed_)) confirm();
   for (const Runner& pass : others_) otherReported(*pass);
 }
 
 void UnitChecker::otherReported(PassRunner& pass) {
-  if (!pass.isComplete() || !first_->isComplete() || urgency_ != Urgency::Live || staysAwake_) return;
+  if (!pass.isComplete() || !first_->isComplete() || urgency_ != Urgency::Live || editsAwake_ > 0) return;
   const auto isKnown = [&](const Finding& finding) {
     return llvm::any_of(first_->report().findings, [&](const Finding& each) {
       return each.range == finding.range && each.severity <= finding.severity;

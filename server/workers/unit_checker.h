@@ -83,7 +83,8 @@ class UnitChecker {
   std::vector<Runner> others_;
   bool isConfirmed_ = false;
   bool wasEverConfirmed_ = false;
-  bool staysAwake_ = false;
+  /// For how many more edits the other passes keep their workers.
+  unsigned editsAwake_ = 0;
 };
 
 }  // namespace cudals

@@ -140,6 +140,12 @@ class Worker {
     if (!analyzer_.complete([&] { return !inbox_.isEmpty(); })) return;
     send(wire::Reported{revision_, analyzer_.report(), memoryBytes()});
     owesReport_ = false;
+    // As when the headers have come from the cache this time.
+    if (mostHeapBytes_ > 2 * heapBytes_) {
+      returnFreeMemory();
+      mostHeapBytes_ = 0;
+    }
+    mostHeapBytes_ = std::max(mostHeapBytes_, heapBytes_);
   }
 
   /// Measured after each full parse and now and then, as that takes a while.
@@ -160,6 +166,7 @@ class Worker {
   std::uint64_t revision_ = 0;
   unsigned measuredParses_ = 0;
   std::uint64_t heapBytes_ = 0;
+  std::uint64_t mostHeapBytes_ = 0;
   bool isParsed_ = true;
   bool hasReportedEarly_ = false;
   bool owesReport_ = false;

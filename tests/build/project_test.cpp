@@ -77,6 +77,13 @@ TEST_F(ProjectTest, TakesHintsFromAMakefile) {
   EXPECT_THAT(settings.languageFlags, testing::ElementsAre("-iquote" + folder.path("lib"), "-DREAL=float"));
 }
 
+TEST_F(ProjectTest, DescribesASourceOutsideTheWorkspace) {
+  const std::string unit = folder.write("outside/a.cu", "");
+  folder.write("inside/compile_commands.json",
+               R"([{"directory": ".", "file": "../outside/a.cu", "command": "nvcc -DA"}])");
+  EXPECT_THAT(Project({.folders = {folder.path("inside")}}).commandFor(unit).words, testing::Contains("-DA"));
+}
+
 TEST_F(ProjectTest, ReadsCompileFlags) {
   folder.write("compile_flags.txt", "-xcuda\r\n--cuda-gpu-arch=sm_86\r\n-I\r\nmy headers\r\n");
   const BuildSettings settings = unitFor("src/a.cu");

@@ -181,6 +181,8 @@ TEST(Dialect, ReadsTheSpecifiersAsTheToolkitSpellsThemForMsvc) {
   job.settings.languageFlags.emplace_back("-fdeclspec");
   Analyzer analyzer(job);
   const std::vector<Finding> findings = findingsAfter(analyzer, textsOf(job, R"cu(
+    #undef __device__
+    #undef __global__
     __declspec(noinline) int onHost() { return 1; }
     __declspec(__device__) int onDevice() { return 1; }
     __declspec(__global__) void __declspec(launch_bounds(64, 1)) k(int* p) { *p = onDevice() + onHost(); })cu"));
