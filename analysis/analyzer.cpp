@@ -87,7 +87,7 @@ struct Analyzer::State {
     }
   }
 
-  Scene scene() { return sceneOf(job, *unit, linkFaults); }
+  [[nodiscard]] Scene scene() const { return sceneOf(job, *unit, linkFaults); }
 
   std::optional<Linkage> linkageIfChanged(bool alsoForHost) {
     const Scene now = scene();

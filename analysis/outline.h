@@ -71,6 +71,9 @@ struct Outline {
   /// In the order of the text.
   std::vector<Occurrence> occurrences;
   std::vector<Hint> hints;
+
+  /// Takes what another pass has seen at further places.
+  void add(const Outline& other);
 };
 
 }  // namespace cudals

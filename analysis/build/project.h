@@ -61,7 +61,7 @@ class Project {
  private:
   BuildSettings openClSettingsFor(const std::string& unit, IncludeGraph& graph);
   /// Whether a C++ file is built together with CUDA units, or shows signs of CUDA itself.
-  bool takesPartInCuda(const BuildSettings& unit, const CompileDatabase& database, IncludeGraph& graph);
+  static bool takesPartInCuda(const BuildSettings& unit, const CompileDatabase& database, IncludeGraph& graph);
   std::optional<BuildSettings> includerOf(const std::string& header, const CompileDatabase& database,
                                           const Texts& unsaved, IncludeGraph& graph);
 

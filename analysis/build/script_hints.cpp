@@ -33,10 +33,10 @@ void readLine(StringRef line, StringRef folder, ScriptHints& hints) {
 
 ScriptHints readScriptHints(StringRef folder, StringRef top) {
   ScriptHints hints;
-  for (; isInside(folder, top); folder = llvm::sys::path::parent_path(folder)) {
+  for (StringRef place = folder; isInside(place, top); place = llvm::sys::path::parent_path(place)) {
     for (const char* name : {"Makefile", "makefile", "CMakeLists.txt", "meson.build", "setup.py", "build.sh"}) {
-      const std::string text = readFile(joinPath(folder, name)).value_or("");
-      for (const StringRef line : llvm::split(text, '\n')) readLine(line.split('#').first, folder, hints);
+      const std::string text = readFile(joinPath(place, name)).value_or("");
+      for (const StringRef line : llvm::split(text, '\n')) readLine(line.split('#').first, place, hints);
     }
   }
   return hints;

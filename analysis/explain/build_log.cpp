@@ -190,11 +190,14 @@ class LogReader {
     }
     last = lineOf(pieces.back().empty() ? end : end - 1);
     // What goes before the message may have been wrapped too.
+    constexpr std::size_t longestLead = 20;
+    const StringRef lead = StringRef(text_).take_front(offsets_[start]).take_back(longestLead);
     std::size_t head = first;
-    while (head > 0 && head + 2 > first && !lines_[head].startsMessage && !lines_[head - 1].isTaken &&
-           !lineText(head).contains("): "))
-      --head;
-    if (!lines_[head].startsMessage || lineText(head).empty()) head = first;
+    if (!lines_[first].startsMessage && hasSeverity(lead, {"error", "warning", "fatal"})) {
+      while (head > 0 && head + 2 > first && !lines_[head - 1].isTaken &&
+             !placeIn(StringRef(text_).slice(lines_[head].start, offsets_[start])))
+        --head;
+    }
     for (std::size_t index = head; index <= last; ++index) lines_[index].isTaken = true;
     record(message, std::move(taken), StringRef(text_).slice(lines_[head].start, offsets_[start]),
            StringRef(text_).slice(lines_[head].start, lines_[last + 1].start), head);
@@ -203,6 +206,7 @@ class LogReader {
   void record(const LogMessage& message, std::vector<std::string> taken, StringRef lead, StringRef whole,
               std::size_t line) {
     taken.resize(3);
+    for (std::string& name : taken) name = shortened(name);
     const auto fill = [&](const char* pattern) {
       return llvm::formatv(/*Validate=*/false, pattern, taken[0], taken[1], taken[2]).str();
     };

@@ -49,6 +49,8 @@ struct Origin {
   std::string member;
   /// The declaration or allocation.
   Spot site;
+  /// On some ways here the pointer is null instead.
+  bool isOptional = false;
 
   [[nodiscard]] bool isHostMemory() const { return kind >= Kind::Stack && kind <= Kind::Container; }
   [[nodiscard]] bool isSameObject(const Origin& other) const {
@@ -101,7 +103,8 @@ struct LaunchSizes {
   Spot spot;
   Sizes grid;
   Sizes block;
-  bool isConditional = false;
+  /// A condition before it tests what the sizes are made of.
+  bool isGuarded = false;
 };
 
 struct Flow {

@@ -154,6 +154,9 @@ class Inspector {
   [[nodiscard]] virtual std::optional<Outline> outlineOf(const std::string& file,
                                                          std::optional<std::uint32_t> offset) = 0;
 
+  [[nodiscard]] bool isWithin(Spot spot, Spot outer) const {
+    return outer.isValid() && !isBefore(spot, outer) && !isBefore({outer.lastToken, outer.lastToken}, spot);
+  }
   [[nodiscard]] llvm::StringRef textIn(const Range& range) const {
     return textOf(range.file).slice(range.begin, range.end);
   }

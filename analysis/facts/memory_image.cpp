@@ -12,10 +12,14 @@ bool isTracked(const Origin& address) {
 }  // namespace
 
 Origin either(const Origin& a, const Origin& b) {
-  if (a.kind == Kind::Nothing) return b;
-  if (b.kind == Kind::Nothing || a == b) return a;
-  const bool isAlike = a.isSameObject(b) || (a.kind == b.kind && a.kind >= Kind::Device);
-  return isAlike ? Origin{a.kind, a.number, a.path, "[]", a.site} : Origin();
+  if (a == b) return a;
+  Origin both = a.kind == Kind::Nothing ? b : a;
+  if (a.kind != Kind::Nothing && b.kind != Kind::Nothing) {
+    if (!a.isSameObject(b) && (a.kind != b.kind || a.kind < Kind::Device)) return {};
+    if (!a.isSameObject(b) || a.member != b.member) both.member = "[]";
+  }
+  both.isOptional = both.kind != Kind::Unknown && (a.isOptional || b.isOptional || a.kind != b.kind);
+  return both;
 }
 
 Origin within(Origin address, llvm::StringRef member) {

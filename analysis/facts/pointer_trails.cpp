@@ -26,6 +26,12 @@ llvm::SetVector<FunctionId> usersOfRuntime(const Scene& scene) {
   return users;
 }
 
+bool soundsLikePinning(llvm::StringRef name) {
+  return llvm::any_of(
+      std::array{"pin", "regist", "map", "lock", "prefetch", "advise", "prepare", "share", "gpu", "cuda", "device"},
+      [&](llvm::StringRef part) { return name.contains_insensitive(part); });
+}
+
 class TrailFinder {
  public:
   TrailFinder(const Scene& scene, Demand::Kind kind) : scene_(scene), kind_(kind) {}
@@ -82,12 +88,28 @@ class TrailFinder {
 
 const Flow& soundFlowOf(const Scene& scene, FunctionId id, bool onDevice) {
   static const Flow none;
+  if (!onDevice && scene.job.pass.isDevice() && scene.function(id).space == Space::HostDevice) return none;
   const auto liesInIt = [&](const CompilerError& error) {
     return !error.warningNumber &&
            (error.function == id || (error.function && error.function == scene.function(id).pattern));
   };
   return scene.reach.isLive(id) && llvm::none_of(scene.program.errors, liesInIt) ? scene.inspector.flowOf(id, onDevice)
                                                                                  : none;
+}
+
+bool mayBePinned(const Scene& scene, const Origin& memory) {
+  const auto mayBeIt = [&](const Origin& pointer) {
+    return pointer.kind < Origin::Kind::Stack || pointer.isSameObject(memory);
+  };
+  const auto leavesUnit = [&](const Handover& each) {
+    return !each.isLaunch && !scene.function(each.callee).isDefined &&
+           resolved(scene, each.value).isSameObject(memory) && soundsLikePinning(scene.name(each.callee));
+  };
+  return memory.isHostMemory() && llvm::any_of(scene.reach.liveInUserCode(), [&](FunctionId id) {
+           if (scene.function(id).space != Space::Host) return false;
+           const Flow& flow = scene.inspector.flowOf(id, /*onDevice=*/false);
+           return llvm::any_of(flow.pinned, mayBeIt) || llvm::any_of(flow.handovers, leavesUnit);
+         });
 }
 
 Origin resolved(const Scene& scene, Origin origin) {
@@ -105,12 +127,14 @@ std::vector<PointerTrail> trailsTo(const Scene& scene, Demand::Kind kind,
   for (const FunctionId id : usersOfRuntime(scene)) {
     const Flow& flow = soundFlowOf(scene, id, /*onDevice=*/false);
     for (const Demand& demand : flow.demands) {
-      if (demand.kind != kind) continue;
+      // The branch may be the one that leaves the pointer null.
+      if (demand.kind != kind || (demand.pointer.isOptional && demand.isConditional)) continue;
       if (const Origin origin = resolved(scene, demand.pointer); isWrong(origin))
         trails.push_back({origin, {}, id, &demand});
     }
     for (const Handover& handover : flow.handovers) {
-      if (handover.value.kind == Origin::Kind::Parameter) continue;
+      if (handover.value.kind == Origin::Kind::Parameter || (handover.value.isOptional && handover.isConditional))
+        continue;
       if (const Origin origin = resolved(scene, handover.value); isWrong(origin))
         finder.start(id, handover, origin, trails);
     }

@@ -20,8 +20,11 @@ struct PointerTrail {
 std::vector<PointerTrail> trailsTo(const Scene& scene, Demand::Kind kind,
                                    llvm::function_ref<bool(const Origin&)> isWrong);
 
-/// The flow of a function, or an empty one while errors may hide a part of its body.
+/// The flow of a function, or an empty one where errors may hide a part of its body, or the pass shows its other side.
 const Flow& soundFlowOf(const Scene& scene, FunctionId id, bool onDevice);
+
+/// Whether the program may have made this host memory reachable, here or in a function of another unit.
+bool mayBePinned(const Scene& scene, const Origin& memory);
 
 /// Looks through the functions that return it.
 Origin resolved(const Scene& scene, Origin origin);

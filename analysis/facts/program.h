@@ -47,6 +47,8 @@ struct Circumstances {
   bool constant : 1 = false;
   /// Behind a `return`, or under a constant condition that may rule it out.
   bool dead : 1 = false;
+  /// Under an `if` that is decided as the program runs.
+  bool conditional : 1 = false;
   /// Written in a default argument or default member initialiser, and run here.
   bool borrowed : 1 = false;
 };

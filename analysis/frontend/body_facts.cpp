@@ -292,6 +292,7 @@ class BodyWalker {
     for (const bool side : {true, false}) {
       Usage branch = usage;
       branch.when.dead |= value == !side;
+      branch.when.conditional |= !value.has_value();
       walk(side ? whenTrue : whenFalse, branch);
     }
   }

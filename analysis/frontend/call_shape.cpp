@@ -22,6 +22,12 @@ ValueType describeType(QualType written, const ASTContext& context) {
   const QualType value = type.isPointer ? written->getPointeeType() : written;
   const CXXRecordDecl* record = value->getAsCXXRecordDecl();
   if (value->isDependentType() || value->isIncompleteType()) return type;
+  if (const auto* vector = written->getAs<ExtVectorType>()) {
+    std::string element = vector->getElementType().getCanonicalType().getAsString(context.getPrintingPolicy());
+    if (element.starts_with("unsigned ")) element.replace(0, StringRef("unsigned ").size(), "u");
+    type.spelling = element + std::to_string(vector->getNumElements());
+    type.bits = context.getTypeSize(written) + 64;
+  }
   if (value->isIntegralOrUnscopedEnumerationType()) type.kind = value->isSignedIntegerType() ? Signed : Unsigned;
   if (value->isRealFloatingType()) type.kind = Floating;
   if (record != nullptr && (record->getName() == "__half" || record->getName() == "__nv_bfloat16")) type.kind = Half;

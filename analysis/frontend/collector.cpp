@@ -225,6 +225,8 @@ void Collector::describeVariablesAgain() {
 }
 
 void Collector::bodyChanged(const FunctionDecl& function) {
+  // Other bodies' flows read a constructor's.
+  if (isa<CXXConstructorDecl>(function) && isInUserCode(function)) flows_.clear();
   if (function.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition) declare(idOf(function));
   if (const auto known = functionIds_.find(function.getCanonicalDecl()); known != functionIds_.end()) {
     program_.functions[known->second].needsCollecting = true;

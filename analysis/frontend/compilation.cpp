@@ -232,6 +232,8 @@ void Compilation::parse(bool delaysTemplates) {
   preprocessor().EnterTokenStream(start, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
   parser_->Initialize();
   std::vector<Token> tokens = lex();
+  if (completion_ != nullptr)
+    completion_->isInCode = llvm::any_of(tokens, [](const Token& each) { return each.is(tok::code_completion); });
   // nvcc stops at a missing header, and so do Clang's diagnostics. What follows would be misread.
   if (compiler_->getDiagnostics().hasFatalErrorOccurred()) tokens.clear();
   preprocessor().EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);

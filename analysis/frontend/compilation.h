@@ -20,6 +20,8 @@
 namespace cudals {
 
 struct CompletionPoint {
+  /// Set once it is known to lie in code, and not in a directive or a part that the preprocessor skips.
+  mutable bool isInCode = false;
   std::string file;
   std::uint32_t offset = 0;
   clang::CodeCompleteConsumer* consumer = nullptr;

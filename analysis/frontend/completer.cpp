@@ -35,7 +35,10 @@ Signature signatureOf(const FunctionDecl& function) {
   for (const ParmVarDecl* parameter : function.parameters()) {
     if (!signature.parameters.empty()) out << ", ";
     const std::size_t begin = signature.label.size();
-    parameter->getType().print(out, policy, parameter->getName());
+    QualType type = parameter->getType();
+    while (AttributedType::stripOuterNullability(type)) {
+    }
+    type.print(out, policy, parameter->getName());
     signature.parameters.emplace_back(begin, signature.label.size());
   }
   out << (function.isVariadic() ? ", ...)" : ")");
@@ -44,10 +47,12 @@ Signature signatureOf(const FunctionDecl& function) {
 
 class Completer final : public CodeCompleteConsumer {
  public:
-  Completer(const BuildSettings& settings, StringRef typed, bool isQualified, bool wantsSignatures,
-            Completion& completion)
+  Completer(const BuildSettings& settings, const CompletionPoint& point, bool isConditional, StringRef typed,
+            bool isQualified, bool wantsSignatures, Completion& completion)
       : CodeCompleteConsumer(optionsFor(isQualified)),
         settings_(settings),
+        point_(point),
+        isConditional_(isConditional),
         typed_(typed),
         isQualified_(isQualified),
         wantsSignatures_(wantsSignatures),
@@ -58,7 +63,9 @@ class Completer final : public CodeCompleteConsumer {
 
   void ProcessCodeCompleteResults(Sema& sema, CodeCompletionContext context, CodeCompletionResult* results,
                                   unsigned count) override {
-    if (wantsSignatures_) return;
+    using enum CodeCompletionContext::Kind;
+    const bool wantsMacros = context.getKind() == CCC_MacroNameUse || context.getKind() == CCC_PreprocessorExpression;
+    if (wantsSignatures_ || (!point_.isInCode && !wantsMacros)) return;
     for (const CodeCompletionResult& result : ArrayRef(results, count)) {
       if (result.Availability == CXAvailability_NotAccessible || result.Hidden) continue;
       if (result.Kind == CodeCompletionResult::RK_Declaration) {
@@ -69,12 +76,11 @@ class Completer final : public CodeCompleteConsumer {
         add({result.Pattern->getTypedText(), NameKind::Keyword}, result.Priority);
       }
     }
-    using enum CodeCompletionContext::Kind;
-    if (!isQualified_ &&
-        llvm::is_contained({CCC_TopLevel, CCC_ClassStructUnion, CCC_Statement, CCC_Expression,
+    const bool wantsNames =
+        llvm::is_contained({CCC_TopLevel, CCC_TopLevelOrExpression, CCC_ClassStructUnion, CCC_Statement, CCC_Expression,
                             CCC_ParenthesizedExpression, CCC_Type, CCC_Recovery, CCC_Symbol, CCC_SymbolOrNewName},
-                           context.getKind()))
-      addByIdentifier(sema);
+                           context.getKind());
+    if (!isQualified_) addByIdentifier(sema, wantsNames);
     rank();
   }
 
@@ -113,6 +119,7 @@ class Completer final : public CodeCompleteConsumer {
       return true;
     const Side here = sideOf(*around);
     const Side there = sideOf(named);
+    if (here == Side::Both && isConditional_) return true;
     if (there == Side::Kernel) return here == Side::Host || settings_.relocatable;
     if (there == Side::Host) return here == Side::Host;
     // The host names a device variable when it copies to it.
@@ -143,7 +150,7 @@ class Completer final : public CodeCompleteConsumer {
   }
 
   /// Finds the macros, and the names of the precompiled header.
-  void addByIdentifier(Sema& sema) {
+  void addByIdentifier(Sema& sema, bool wantsNames) {
     IdentifierTable& table = sema.getPreprocessor().getIdentifierTable();
     std::vector<StringRef> names;
     for (const auto& entry : table) {
@@ -164,7 +171,7 @@ class Completer final : public CodeCompleteConsumer {
       IdentifierInfo& identifier = table.get(name);
       LookupResult found(sema, &identifier, {}, Sema::LookupOrdinaryName);
       found.suppressDiagnostics();
-      sema.LookupName(found, sema.getCurScope());
+      if (wantsNames) sema.LookupName(found, sema.getCurScope());
       for (const NamedDecl* each : found) add(sema, *each, CCP_Declaration);
       if (identifier.hasMacroDefinition()) add({name.str(), NameKind::Macro}, CCP_Macro);
     }
@@ -180,6 +187,9 @@ class Completer final : public CodeCompleteConsumer {
   }
 
   const BuildSettings& settings_;
+  const CompletionPoint& point_;
+  /// Under an `#if`, where a function for both sides may have code for one.
+  bool isConditional_;
   StringRef typed_;
   bool isQualified_;
   bool wantsSignatures_;
@@ -218,14 +228,17 @@ Completion completeAt(const Job& job, const Texts& texts, const std::string& fil
   if (std::optional<Completion> launch = wantsSignatures ? launchSignature(before) : std::nullopt)
     return std::move(*launch);
   StringRef head = before;
-  while (!head.empty() && isNameCharacter(head.back())) head = head.drop_back();
+  while (!head.empty() && (isNameCharacter(head.back()) || !llvm::isASCII(head.back()))) head = head.drop_back();
   const StringRef typed = before.substr(head.size());
   Completion completion{.wordStart = static_cast<std::uint32_t>(head.size())};
   if (!wantsSignatures && !typed.empty() && llvm::isDigit(typed.front())) return completion;
   const bool isQualified =
       llvm::any_of(std::array{".", "->", "::"}, [&](StringRef access) { return head.rtrim().ends_with(access); });
-  Completer completer(job.settings, typed, isQualified, wantsSignatures, completion);
-  const CompletionPoint point{file, completion.wordStart, &completer};
+  CompletionPoint point{.file = file, .offset = completion.wordStart};
+  const StringRef function = before.substr(before.rfind("\n}") + 1);
+  Completer completer(job.settings, point, function.count("#if") > function.count("#endif"), typed, isQualified,
+                      wantsSignatures, completion);
+  point.consumer = &completer;
   llvm::consumeError(Compilation::parseUnit(job, texts, /*delaysTemplates=*/false, &point).takeError());
   return completion;
 }

@@ -16,9 +16,14 @@ const ValueDecl* namedBy(const Expr* expression) {
   return name != nullptr ? name->getDecl() : nullptr;
 }
 
+bool endsWithReturn(const Stmt& code) {
+  const auto* block = dyn_cast<CompoundStmt>(&code);
+  return isa_and_nonnull<ReturnStmt>(block != nullptr ? block->body_back() : &code);
+}
+
 class DivergenceFinder {
  public:
-  explicit DivergenceFinder(const FunctionDecl& function) : function_(function), survey_(*function.getBody()) {
+  explicit DivergenceFinder(const FunctionDecl& function) : function_(function), survey_(function) {
     eachStatement(function.getBody(), [&](const Stmt& each) { noteChange(each); });
   }
 
@@ -61,7 +66,8 @@ class DivergenceFinder {
   }
 
   void tryOut(const Expr* condition, bool entersOn, const Stmt* code, const Stmt* alternative) {
-    if (condition == nullptr || code == nullptr) return;
+    // Behind a return that some threads take, it is not known which are left.
+    if (condition == nullptr || code == nullptr || someHaveReturned_) return;
     for (axis_ = 0; axis_ < 3; ++axis_) {
       bool someSkip = false;
       bool someEnter = false;
@@ -73,15 +79,14 @@ class DivergenceFinder {
         if (!someSkip || !someEnter) continue;
         found_.push_back({spotOf(condition->getSourceRange()), spotOf(code->getSourceRange()),
                           alternativeTo(*code, alternative), axis_, usesBlockSize_ ? 1 : thread_, namesConstant_});
+        someHaveReturned_ = endsWithReturn(*code);
         return;
       }
     }
   }
 
   [[nodiscard]] Spot alternativeTo(const Stmt& code, const Stmt* written) const {
-    const auto* block = dyn_cast<CompoundStmt>(&code);
-    if (block != nullptr && isa_and_nonnull<ReturnStmt>(block->body_back()))
-      return spotOf({code.getEndLoc(), function_.getBody()->getEndLoc()});
+    if (endsWithReturn(code)) return spotOf({code.getEndLoc(), function_.getBody()->getEndLoc()});
     return written != nullptr ? spotOf(written->getSourceRange()) : Spot();
   }
 
@@ -93,13 +98,18 @@ class DivergenceFinder {
       usesThread_ |= isOnAxis;
       return isOnAxis ? thread_ : 0;
     }
+    // The first block is tried. A bound on its threads' global index says as little of its size as a named constant.
+    namesConstant_ |= variable->getName() == "blockIdx";
+    if (variable->getName() == "blockIdx") return 0;
     usesBlockSize_ |= isOnAxis && variable->getName() == "blockDim";
     return variable->getName() == "blockDim" ? Value(isOnAxis ? blockSize : 1) : std::nullopt;
   }
 
   Value combined(const BinaryOperator& binary) {
+    const bool usedBlockSize = usesBlockSize_;
     const Value left = valueOf(*binary.getLHS());
     const Value right = valueOf(*binary.getRHS());
+    if (binary.getOpcode() == BO_Mul && (left == 0 || right == 0)) usesBlockSize_ = usedBlockSize;
     if (binary.isLogicalOp()) {
       const bool decisive = binary.getOpcode() == BO_LOr;
       if ((left && (*left != 0) == decisive) || (right && (*right != 0) == decisive)) return decisive;
@@ -154,6 +164,7 @@ class DivergenceFinder {
   bool usesThread_ = false;
   bool usesBlockSize_ = false;
   bool namesConstant_ = false;
+  bool someHaveReturned_ = false;
   std::vector<DivergentBranch> found_;
 };
 

@@ -27,7 +27,15 @@ std::optional<Kind> allocatedBy(StringRef name) {
 }
 
 /// For a library's function whose body cannot be seen: whether it goes where its pointers point.
-bool accessesArguments(StringRef name, bool onDevice) {
+bool accessesArguments(const CallExpr& call, bool onDevice) {
+  const StringRef name = libraryNameOf(call);
+  // Without a policy before them, Thrust too takes plain pointers for the host's.
+  if (!onDevice &&
+      llvm::is_contained({"accumulate", "copy", "copy_n", "equal", "fill", "fill_n", "find", "generate", "iota",
+                          "max_element", "min_element", "reduce", "reverse", "sequence", "sort", "transform"},
+                         name))
+    return call.getDirectCallee()->isInStdNamespace() ||
+           (call.getNumArgs() != 0 && call.getArg(0)->getType()->isPointerType());
   if (onDevice &&
       (name.contains("tomic") || name.starts_with("__ld") || name.starts_with("__st") || name.starts_with("sincos")))
     return true;
@@ -46,9 +54,9 @@ class FlowWalker {
       : function_(function),
         onDevice_(onDevice),
         collector_(collector),
-        survey_(*function.getBody()),
+        survey_(function),
         memory_(onDevice),
-        find_(function, survey_, memory_, collector) {}
+        find_(function, memory_, collector) {}
 
   Flow walk(const CFG& graph) {
     std::vector<std::optional<MemoryImage>> entries(graph.getNumBlockIDs());
@@ -124,8 +132,11 @@ class FlowWalker {
       if (!isa_and_nonnull<CXXMethodDecl>(release->getOperatorDelete()))
         demand(Demand::Kind::Access, find_.value(*release->getArgument()), *release);
     } else if (const auto* result = dyn_cast<ReturnStmt>(&statement);
-               result != nullptr && function_.getReturnType()->isPointerType()) {
-      flow_->result = result->getRetValue() != nullptr ? find_.value(*result->getRetValue()) : Origin();
+               result != nullptr && result->getRetValue() != nullptr) {
+      const Origin pointer = find_.pointer(*result->getRetValue());
+      if (function_.getReturnType()->isPointerType()) flow_->result = pointer;
+      // An accessor's callers use the element that it gives them.
+      if (onDevice_ && !pointer.member.empty()) demand(Demand::Kind::Access, pointer, *result->getRetValue());
     }
   }
 
@@ -136,6 +147,7 @@ class FlowWalker {
   }
 
   void demand(Demand::Kind kind, const Origin& pointer, const Expr& use, const Expr* argument = nullptr) {
+    if (onDevice_ && survey_.isUnderFlag(use)) return;
     if (isTelling(pointer) && (kind != Demand::Kind::Access || !pointer.isHostMemory()))
       flow_->demands.push_back({kind, pointer, spotOf(use.getSourceRange()),
                                 spotOf((argument != nullptr ? *argument : use).getSourceRange()),
@@ -169,8 +181,7 @@ class FlowWalker {
       if (survey_.isSize(&variable) && !survey_.isExposed(&variable))
         declare(variable, {{"", initializer != nullptr ? find_.value(*initializer) : Origin()}});
     } else if (initializer != nullptr) {
-      declare(variable,
-              isDim3(variable.getType()) && survey_.isTested(&variable) ? Contents() : find_.contents(*initializer));
+      declare(variable, find_.contents(*initializer));
     } else {
       declare(variable, {{"", {variable.getType()->isPointerType() ? Kind::Nothing : Kind::Unknown}}});
     }
@@ -240,7 +251,8 @@ class FlowWalker {
               std::string("cudaMemcpy") + (*fromDevice ? "Device" : "Host") + (*toDevice ? "ToDevice" : "ToHost");
       }
     }
-    write(to, memory_.contentsAt(from));
+    // How much is copied is not known, so only what may harm a kernel is kept.
+    write(to, to.kind >= Kind::Device ? memory_.contentsAt(from) : Contents());
   }
 
   /// Returns whether it has dealt with the call.
@@ -259,6 +271,7 @@ class FlowWalker {
       flow_->pinned.push_back(find_.pointer(first));
     if (const std::optional<Kind> kind = allocatedBy(name)) {
       const Origin place = find_.pointer(first);
+      demand(Demand::Kind::Access, place, call, &first);
       write(place, {{"", OriginFinder::made(*kind, call)}});
       if (const auto* unary = dyn_cast<UnaryOperator>(first.IgnoreParenCasts()))
         noteReading(unary->getSubExpr()->getExprLoc(), unary->getSubExpr()->getType(), place);
@@ -268,17 +281,21 @@ class FlowWalker {
       copy(call, first, *call.getArg(2), 6);
     } else {
       if (call.getNumArgs() > 4 && (name == "cudaMemcpyToSymbol" || name == "cudaMemcpyFromSymbol"))
-        copyWithSymbol(call, name == "cudaMemcpyToSymbol" ? second : first);
+        copyWithSymbol(call, name == "cudaMemcpyToSymbol");
       return false;
     }
     return true;
   }
 
-  void copyWithSymbol(const CallExpr& call, const Expr& otherEnd) {
+  void copyWithSymbol(const CallExpr& call, bool isToSymbol) {
     const Origin direction = find_.value(*call.getArg(4));
-    if (direction.kind == Kind::Number && llvm::isUInt<2>(direction.number))
-      demand(direction.number == 3 ? Demand::Kind::OnDevice : Demand::Kind::OnHost, find_.pointer(otherEnd), call,
-             &otherEnd);
+    if (direction.kind != Kind::Number || !llvm::isUInt<2>(direction.number)) return;
+    for (const unsigned end : {0, 1}) {
+      const bool isDevices = end == 0 ? direction.number % 2 == 1 : direction.number >= 2;
+      if (!isDevices || (end == 0) != isToSymbol)
+        demand(isDevices ? Demand::Kind::OnDevice : Demand::Kind::OnHost, find_.pointer(*call.getArg(end)), call,
+               call.getArg(end));
+    }
   }
 
   void handOver(const CallExpr& call, const FunctionDecl& callee, std::int64_t parameter, const Expr& argument,
@@ -301,7 +318,7 @@ class FlowWalker {
     const CallExpr* configuration = call.getConfig();
     if (configuration == nullptr || configuration->getNumArgs() < 2) return;
     LaunchSizes& sizes = flow_->launches.emplace_back(
-        LaunchSizes{.spot = spotOf(call.getCallee()->getSourceRange()), .isConditional = survey_.isConditional(call)});
+        LaunchSizes{.spot = spotOf(call.getCallee()->getSourceRange()), .isGuarded = survey_.isGuarded(call)});
     if (call.getDirectCallee() != nullptr) sizes.kernel = collector_.idOf(*call.getDirectCallee());
     for (const auto& [argument, each] : llvm::zip(configuration->arguments(), std::array{&sizes.grid, &sizes.block})) {
       for (const auto& [axis, size] : find_.contents(*argument)) {
@@ -345,7 +362,10 @@ class FlowWalker {
           executionSpace(*lambda, /*devicePass=*/false).space == Space::Device) {
         // Whoever gets it can only pass it on to a kernel.
         handOver(call, *lambda, Origin::thisParameter, *argument, /*isLaunch=*/true);
-      } else if (argument->getType()->isPointerType() && accessesArguments(libraryNameOf(call), onDevice_)) {
+      } else if (argument->getType()->isPointerType()
+                     ? accessesArguments(call, onDevice_)
+                     : argument->isGLValue() &&
+                           llvm::is_contained({"max", "min", "swap", "push_back"}, libraryNameOf(call))) {
         demand(Demand::Kind::Access, find_.pointer(*argument), call);
       } else if (isFollowed) {
         handOver(call, *callee, static_cast<std::int64_t>(index), *argument, isLaunch);

@@ -162,7 +162,9 @@ std::vector<std::string> clangArguments(const Job& job) {
       "-fconstexpr-steps=33554432",
       "-Wno-everything"};
   // This target has every extension.
-  if (settings.isOpenCl) llvm::append_range(arguments, std::array{"--target=spir64", "-xcl", "-nostdlibinc"});
+  if (settings.isOpenCl)
+    llvm::append_range(
+        arguments, std::array{"--target=spir64", "-xcl", "-nostdlibinc", "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__"});
   if (settings.isCuda) {
     for (const std::string& macro : nvccMacros(job)) arguments.push_back("-D" + macro);
   }

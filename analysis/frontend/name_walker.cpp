@@ -86,8 +86,38 @@ bool NameWalker::VisitCXXConstructExpr(const CXXConstructExpr* construction) {
 }
 
 bool NameWalker::VisitOverloadExpr(const OverloadExpr* name) {
-  return name->getNumDecls() == 0 || !name->getName().isIdentifier() ||
-         offer(name->getNameLoc(), (*name->decls_begin())->getUnderlyingDecl()->getAsFunction(), roleOf(name));
+  return !name->getName().isIdentifier() ||
+         offerAll(name->getNameLoc(), llvm::to_vector_of<const NamedDecl*>(name->decls()), roleOf(name));
+}
+
+bool NameWalker::offerAll(SourceLocation location, ArrayRef<const NamedDecl*> candidates, Role role) {
+  return llvm::all_of(candidates, [&](const NamedDecl* each) {
+    const auto* pattern = dyn_cast<TemplateDecl>(each->getUnderlyingDecl());
+    return offer(location, pattern != nullptr ? pattern->getTemplatedDecl() : each->getUnderlyingDecl(), role);
+  });
+}
+
+bool NameWalker::VisitCXXDependentScopeMemberExpr(const CXXDependentScopeMemberExpr* member) {
+  return offerAll(member->getMemberLoc(), resolver_.resolveMemberExpr(member), roleOf(member));
+}
+
+bool NameWalker::VisitDependentScopeDeclRefExpr(const DependentScopeDeclRefExpr* name) {
+  return offerAll(name->getLocation(), resolver_.resolveDeclRefExpr(name), roleOf(name));
+}
+
+bool NameWalker::VisitDesignatedInitExpr(const DesignatedInitExpr* initializer) {
+  return llvm::all_of(initializer->designators(), [&](const DesignatedInitExpr::Designator& each) {
+    return !each.isFieldDesignator() || offer(each.getFieldLoc(), each.getFieldDecl(), Role::Reference);
+  });
+}
+
+bool NameWalker::VisitUsingDecl(const UsingDecl* declaration) {
+  return offerAll(declaration->getLocation(), llvm::to_vector_of<const NamedDecl*>(declaration->shadows()),
+                  Role::Reference);
+}
+
+bool NameWalker::VisitUsingDirectiveDecl(const UsingDirectiveDecl* directive) {
+  return offer(directive->getIdentLocation(), directive->getNominatedNamespace(), Role::Reference);
 }
 
 bool NameWalker::VisitTypeLoc(TypeLoc type) {
@@ -96,6 +126,8 @@ bool NameWalker::VisitTypeLoc(TypeLoc type) {
     return offer(alias.getNameLoc(), alias.getDecl(), Role::Reference);
   if (const auto parameter = type.getAs<TemplateTypeParmTypeLoc>())
     return offer(parameter.getNameLoc(), parameter.getDecl(), Role::Reference);
+  if (const auto member = type.getAs<DependentNameTypeLoc>())
+    return offerAll(member.getNameLoc(), resolver_.resolveDependentNameType(member.getTypePtr()), Role::Reference);
   const auto specialization = type.getAs<TemplateSpecializationTypeLoc>();
   const TemplateDecl* pattern =
       specialization ? specialization.getTypePtr()->getTemplateName().getAsTemplateDecl() : nullptr;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Sema/HeuristicResolver.h>
 
 #include "analysis/outline.h"
 
@@ -20,7 +22,8 @@ class NameWalker : public clang::ConstDynamicRecursiveASTVisitor {
   };
 
   /// With a valid `token`, it enters only the declarations around that.
-  NameWalker(const clang::SourceManager& sources, clang::SourceLocation token) : sources_(sources), token_(token) {}
+  NameWalker(clang::ASTContext& context, clang::SourceLocation token)
+      : resolver_(context), sources_(context.getSourceManager()), token_(token) {}
 
   bool TraverseDecl(const clang::Decl* declaration) override;
   bool TraverseLambdaExpr(const clang::LambdaExpr* lambda) override;
@@ -31,6 +34,11 @@ class NameWalker : public clang::ConstDynamicRecursiveASTVisitor {
   bool VisitMemberExpr(const clang::MemberExpr* member) override;
   bool VisitCXXConstructExpr(const clang::CXXConstructExpr* construction) override;
   bool VisitOverloadExpr(const clang::OverloadExpr* name) override;
+  bool VisitCXXDependentScopeMemberExpr(const clang::CXXDependentScopeMemberExpr* member) override;
+  bool VisitDependentScopeDeclRefExpr(const clang::DependentScopeDeclRefExpr* name) override;
+  bool VisitDesignatedInitExpr(const clang::DesignatedInitExpr* initializer) override;
+  bool VisitUsingDecl(const clang::UsingDecl* declaration) override;
+  bool VisitUsingDirectiveDecl(const clang::UsingDirectiveDecl* directive) override;
   bool VisitTypeLoc(clang::TypeLoc type) override;
 
  protected:
@@ -42,6 +50,10 @@ class NameWalker : public clang::ConstDynamicRecursiveASTVisitor {
   [[nodiscard]] Role roleOf(const clang::Expr* name) const { return name == callee_ ? calleeRole_ : Role::Reference; }
   bool offer(clang::SourceLocation location, const clang::NamedDecl* named, Role role, bool isEvaluated = true);
 
+  /// In a template, each of the declarations that a name may turn out to mean.
+  bool offerAll(clang::SourceLocation location, llvm::ArrayRef<const clang::NamedDecl*> candidates, Role role);
+
+  clang::HeuristicResolver resolver_;
   const clang::SourceManager& sources_;
   clang::SourceLocation token_;
   const clang::NamedDecl* within_ = nullptr;

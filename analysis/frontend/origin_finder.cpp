@@ -50,6 +50,21 @@ bool isNewReplaced(ASTContext& context) {
                       });
 }
 
+/// The member in which a smart pointer is taken to hold its object.
+constexpr llvm::StringLiteral owned = "new.";
+
+bool makesOwnedObject(const CallExpr& call, ASTContext& context) {
+  if (libraryNameOf(call) != "make_unique" && libraryNameOf(call) != "make_shared") return false;
+  const TemplateArgumentList* arguments = call.getDirectCallee()->getTemplateSpecializationArgs();
+  if (!call.getDirectCallee()->isInStdNamespace() || arguments == nullptr || isNewReplaced(context)) return false;
+  // The class, or a base of it, may have an `operator new` of its own.
+  const CXXRecordDecl* record = arguments->get(0).getAsType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record == nullptr || (record->hasDefinition() && record->getNumBases() == 0 &&
+                               llvm::none_of(record->methods(), [](const CXXMethodDecl* each) {
+                                 return each->getDeclName().isAnyOperatorNew();
+                               }));
+}
+
 }  // namespace
 
 StringRef libraryNameOf(const CallExpr& call) {
@@ -108,9 +123,13 @@ Origin OriginFinder::addressOfName(const ValueDecl& named, const Expr& use) cons
 Origin OriginFinder::elementsOf(const CallExpr& call) const {
   const auto* method = dyn_cast_or_null<CXXMethodDecl>(call.getDirectCallee());
   const Expr* object = objectOf(call);
-  if (method == nullptr || object == nullptr || isInUserCode(*method) ||
-      (method->getOverloadedOperator() != OO_Subscript &&
-       !llvm::is_contained({"data", "c_str", "front", "at"}, libraryNameOf(call))))
+  if (method == nullptr || object == nullptr || isInUserCode(*method)) return {};
+  const OverloadedOperatorKind operation = method->getOverloadedOperator();
+  if (operation == OO_Subscript || operation == OO_Arrow || operation == OO_Star || libraryNameOf(call) == "get") {
+    if (const Origin target = memory_.load(within(pointer(*object), owned)); target.kind == Kind::Heap)
+      return within(target, "[]");
+  }
+  if (operation != OO_Subscript && !llvm::is_contained({"data", "c_str", "front", "at"}, libraryNameOf(call)))
     return {};
   if (method->getParent()->getName() == "array") return within(pointer(*object), "[]");
   const StringRef allocator = allocatorOf(*method->getParent());
@@ -174,8 +193,7 @@ Origin OriginFinder::converted(const CastExpr& conversion) const {
   if (const auto* choice = dyn_cast<ConditionalOperator>(&stripped(operand)))
     return either(memory_.load(address(*choice->getTrueExpr())), memory_.load(address(*choice->getFalseExpr())));
   if (!conversion.getType()->isIntegerType()) return memory_.load(address(operand));
-  const auto* name = dyn_cast<DeclRefExpr>(&stripped(operand));
-  if (name != nullptr && survey_.isTested(name->getDecl())) return {};
+
   const Origin stored = memory_.load(address(operand));
   return stored.kind == Kind::Number ? stored : number(conversion);
 }
@@ -229,14 +247,42 @@ void OriginFinder::addMember(Contents& object, StringRef name, const Expr* initi
   for (auto& [path, each] : contents(*initializer)) object.emplace_back(name.str() + '.' + path, std::move(each));
 }
 
+void OriginFinder::addInitializedMembers(const CXXConstructExpr& construction, Contents& object) const {
+  const FunctionDecl* definition = nullptr;
+  const auto* body = dyn_cast_or_null<CompoundStmt>(construction.getConstructor()->getBody(definition));
+  if (body == nullptr || !body->body_empty() || !isInUserCode(*definition)) return;
+  for (const CXXCtorInitializer* initializer : cast<CXXConstructorDecl>(definition)->inits()) {
+    if (!initializer->isMemberInitializer() || !initializer->getMember()->getType()->isPointerType()) continue;
+    const Expr* source = initializer->getInit()->IgnoreUnlessSpelledInSource();
+    if (const auto* list = dyn_cast<InitListExpr>(source); list != nullptr && list->getNumInits() == 1)
+      source = list->getInit(0)->IgnoreImplicit();
+    const auto* name = dyn_cast<DeclRefExpr>(source);
+    const auto* parameter = name != nullptr ? dyn_cast<ParmVarDecl>(name->getDecl()) : nullptr;
+    if (parameter != nullptr && parameter->getType()->isPointerType()) {
+      addMember(object, initializer->getMember()->getName(), construction.getArg(parameter->getFunctionScopeIndex()));
+    } else if (isa<CXXNewExpr>(source) && cast<CXXNewExpr>(source)->getNumPlacementArgs() == 0) {
+      addMember(object, initializer->getMember()->getName(), source);
+    }
+  }
+}
+
 Contents OriginFinder::constructed(const CXXConstructExpr& construction) const {
   const CXXConstructorDecl& constructor = *construction.getConstructor();
   Contents object;
   if (constructor.isCopyOrMoveConstructor() && !constructor.isUserProvided()) {
-    object = memory_.contentsAt(address(*construction.getArg(0)));
+    const auto* name = dyn_cast<DeclRefExpr>(&stripped(*construction.getArg(0)));
+    const auto* original = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    const bool isFixed = original != nullptr && original->isFileVarDecl() && original->getType().isConstQualified() &&
+                         original->hasInit();
+    object =
+        isFixed && isDim3(original->getType()) && !isa<DeclRefExpr>(original->getInit()->IgnoreUnlessSpelledInSource())
+            ? contents(*original->getInit())
+            : memory_.contentsAt(address(*construction.getArg(0)));
   } else if (isDim3(construction.getType()) && construction.getNumArgs() == 3) {
     for (const auto& [axis, size] : llvm::zip(std::array{"x.", "y.", "z."}, construction.arguments()))
       object.emplace_back(axis, value(*size));
+  } else {
+    addInitializedMembers(construction, object);
   }
   if (constructor.getParent()->isPolymorphic())
     object.emplace_back(virtualTable, made(Kind::VirtualTable, construction));
@@ -249,6 +295,9 @@ Contents OriginFinder::contents(const Expr& initializer) const {
   if (record == nullptr || !record->hasDefinition() || record->isUnion()) return {};
   const Expr& inner = stripped(initializer);
   if (const auto* construction = dyn_cast<CXXConstructExpr>(&inner)) return constructed(*construction);
+  if (const auto* call = dyn_cast<CallExpr>(&inner);
+      call != nullptr && makesOwnedObject(*call, function_.getASTContext()))
+    return {{owned.str(), made(Kind::Heap, inner)}};
   Contents object;
   if (const auto* list = dyn_cast<InitListExpr>(&inner);
       list != nullptr && list->getNumInits() >= record->getNumBases()) {

@@ -13,9 +13,8 @@ class OriginFinder {
  public:
   static constexpr llvm::StringLiteral virtualTable = "virtual.";
 
-  OriginFinder(const clang::FunctionDecl& function, const BodySurvey& survey, const MemoryImage& memory,
-               Collector& collector)
-      : function_(function), survey_(survey), memory_(memory), collector_(collector) {}
+  OriginFinder(const clang::FunctionDecl& function, const MemoryImage& memory, Collector& collector)
+      : function_(function), memory_(memory), collector_(collector) {}
 
   /// Of a pointer or a number.
   [[nodiscard]] Origin value(const clang::Expr& expression) const;
@@ -39,10 +38,12 @@ class OriginFinder {
   /// For null, the object around a lambda.
   [[nodiscard]] Origin captured(const clang::ValueDecl* variable) const;
   [[nodiscard]] Contents constructed(const clang::CXXConstructExpr& construction) const;
+  /// Only a constructor with an empty body is followed.
+  void addInitializedMembers(const clang::CXXConstructExpr& construction, Contents& object) const;
   void addMember(Contents& object, llvm::StringRef name, const clang::Expr* initializer) const;
 
   const clang::FunctionDecl& function_;
-  const BodySurvey& survey_;
+
   const MemoryImage& memory_;
   Collector& collector_;
 };

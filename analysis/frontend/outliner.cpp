@@ -47,7 +47,7 @@ bool isLambda(const NamedDecl* named) {
 class Outliner final : public NameWalker {
  public:
   Outliner(const SourceFile& file, SourceLocation token, Compilation& compilation, const Inspector& inspector)
-      : NameWalker(compilation.sources(), token),
+      : NameWalker(compilation.context(), token),
         file_(file),
         token_(token),
         sources_(compilation.sources()),
@@ -129,6 +129,9 @@ class Outliner final : public NameWalker {
     const bool isLocal = named.kind == NameKind::Parameter || named.kind == NameKind::TypeParameter ||
                          (enclosingFunction(original) != nullptr && !original.isLocalExternDecl());
     if (SmallString<128> key; !isLocal && !index::generateUSRForDecl(&original, key)) named.key = key.str();
+    // Clang tells static functions apart by just the names of their files.
+    if (!named.key.empty() && isa<FunctionDecl, VarDecl>(original) && !original.isExternallyVisible())
+      named.key += named.place.file;
     if (const auto* scope = dyn_cast<NamedDecl>(original.getDeclContext()); scope != nullptr && !isLocal)
       named.scope = scope->getQualifiedNameAsString();
     return outline_.named.size() - 1;

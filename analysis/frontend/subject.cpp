@@ -16,8 +16,8 @@ namespace {
 
 class SubjectFinder final : public NameWalker {
  public:
-  SubjectFinder(const SourceManager& sources, SourceLocation token)
-      : NameWalker(sources, token), sources_(sources), token_(token) {}
+  SubjectFinder(ASTContext& context, SourceLocation token)
+      : NameWalker(context, token), sources_(context.getSourceManager()), token_(token) {}
 
   [[nodiscard]] const Name& match() const { return match_; }
 
@@ -59,13 +59,14 @@ void print(const NamedDecl& declaration, Subject& subject) {
 
 const MacroInfo* macroAt(SourceLocation token, StringRef name, Preprocessor& preprocessor) {
   const IdentifierInfo* identifier = preprocessor.getIdentifierInfo(name);
-  return identifier->hadMacroDefinition() ? preprocessor.getMacroDefinitionAtLoc(identifier, token).getMacroInfo()
-                                          : nullptr;
+  // In its own definition, a macro counts from just behind the name's start.
+  return identifier->hadMacroDefinition() && token.isFileID()
+             ? preprocessor.getMacroDefinitionAtLoc(identifier, token.getLocWithOffset(1)).getMacroInfo()
+             : nullptr;
 }
 
 std::optional<Subject> findSubject(SourceLocation token, Compilation& compilation, Collector& collector) {
-  const SourceManager& sources = compilation.sources();
-  SubjectFinder walker(sources, token);
+  SubjectFinder walker(compilation.context(), token);
   for (const Decl* declaration : collector.topLevelDeclarations()) {
     if (!walker.TraverseDecl(declaration)) break;
   }

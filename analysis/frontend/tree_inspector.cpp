@@ -218,9 +218,8 @@ class TreeInspector final : public Inspector {
     if (source.readings == 0) return std::nullopt;
     // A cursor right behind a name is on it too.
     const StringRef text = textOf(file);
-    if (offset > 0U && *offset <= text.size() && isNameCharacter(text[*offset - 1]) &&
-        (*offset == text.size() || !isNameCharacter(text[*offset])))
-      --*offset;
+    const auto isInName = [&](std::uint32_t at) { return at < text.size() && isNameCharacter(text[at]); };
+    if (offset && isInName(*offset - 1) && !isInName(*offset)) offset = *offset - 1;
     const SourceLocation token = offset ? tokenAt(file, *offset) : SourceLocation();
     return offset && token.isInvalid() ? Outline() : makeOutline(source, token, compilation_, collector_, *this);
   }

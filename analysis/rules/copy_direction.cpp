@@ -4,6 +4,7 @@ namespace cudals {
 namespace {
 
 void report(const Scene& scene, Findings& findings, const PointerTrail& trail, const char* message) {
+  if (mayBePinned(scene, trail.origin)) return;
   Draft& draft = reportAtStart(scene, findings, trail, message);
   if (!trail.calls.empty() || trail.demand->rightDirection.empty()) return;
   draft.fix([written = trail.demand->direction, right = trail.demand->rightDirection](const Scene& scene) {
@@ -16,8 +17,9 @@ void check(const Scene& scene, Findings& findings) {
   const auto isHosts = [](const Origin& each) { return each.isHostMemory() || each.kind == Origin::Kind::Symbol; };
   for (const PointerTrail& trail : trailsTo(scene, Demand::Kind::OnDevice, isHosts))
     report(scene, findings, trail, "this call takes {0} for device memory, but it points to {1}");
-  for (const PointerTrail& trail :
-       trailsTo(scene, Demand::Kind::OnHost, [](const Origin& each) { return each.kind == Origin::Kind::Device; }))
+  for (const PointerTrail& trail : trailsTo(scene, Demand::Kind::OnHost, [](const Origin& each) {
+         return each.kind == Origin::Kind::Device || each.kind == Origin::Kind::Symbol;
+       }))
     report(scene, findings, trail, "this call takes {0} for host memory, but it points to {1}");
 }
 

@@ -8,11 +8,16 @@ class BarrierCheck {
   BarrierCheck(const Scene& scene, Findings& findings) : scene_(scene), findings_(findings) {}
 
   void check(FunctionId id) {
-    if (!hasBarrier(id)) return;
+    const Function& function = scene_.function(id);
+    if (function.isPattern || !isDeviceCode(function) ||
+        llvm::none_of(function.calls, [&](const Call& call) { return waits(call); }))
+      return;
     for (const DivergentBranch& branch : scene_.inspector.divergenceIn(id)) {
       const std::vector<const Call*> barriers = barriersIn(id, branch.code);
       // Warps that have different jobs meet at barriers on both sides.
-      if (barriers.empty() || !barriersIn(id, branch.alternative).empty() || !isBlockLargeEnough(id, branch)) continue;
+      if (barriers.empty() || (branch.threads % 32 == 0 && !barriersIn(id, branch.alternative).empty()) ||
+          !isBlockLargeEnough(id, branch))
+        continue;
       for (const Call* call : barriers) {
         const std::string barrier =
             scene_.function(call->callee).isBarrier ? "this barrier" : "the barrier in " + scene_.title(call->callee);
@@ -30,20 +35,20 @@ class BarrierCheck {
     return call.isRun() && (scene_.function(call.callee).isBarrier || hasBarrier(call.callee));
   }
 
+  /// One under an `if` does not count, as the caller may rule it out.
   bool hasBarrier(FunctionId id) {
     const Function& function = scene_.function(id);
     if (!function.inUserCode || function.isPattern || !isDeviceCode(function)) return false;
     if (const auto [known, isNew] = hasBarrier_.try_emplace(id); !isNew) return known->second;
-    const bool found = llvm::any_of(function.calls, [&](const Call& call) { return waits(call); });
+    const bool found =
+        llvm::any_of(function.calls, [&](const Call& call) { return !call.when.conditional && waits(call); });
     return hasBarrier_[id] = found;
   }
 
   std::vector<const Call*> barriersIn(FunctionId id, Spot code) {
     std::vector<const Call*> barriers;
     for (const Call& call : scene_.function(id).calls) {
-      if (code.isValid() && waits(call) && !scene_.inspector.isBefore(call.spot, code) &&
-          !scene_.inspector.isBefore({code.lastToken, code.lastToken}, call.spot))
-        barriers.push_back(&call);
+      if (waits(call) && scene_.inspector.isWithin(call.spot, code)) barriers.push_back(&call);
     }
     return barriers;
   }
@@ -60,7 +65,11 @@ class BarrierCheck {
       }
     });
     if (llvm::any_of(sizes, [&](const auto& size) { return size > branch.threads; })) return true;
-    if (branch.threads > 1 && branch.namesConstant) return false;
+    const auto isBounded = [&](FunctionId kernel) {
+      const std::vector<std::int64_t>& bounds = scene_.function(kernel).details.limits.launchBounds;
+      return !bounds.empty() && bounds[0] <= branch.threads;
+    };
+    if ((branch.threads > 1 && branch.namesConstant) || llvm::any_of(kernels, isBounded)) return false;
     return sizes.empty() || (branch.threads <= 32 && llvm::is_contained(sizes, std::nullopt));
   }
 

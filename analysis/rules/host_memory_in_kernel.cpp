@@ -5,22 +5,6 @@ namespace {
 
 using Kind = Origin::Kind;
 
-/// Whether the program may have made the memory reachable, here or in a function of another unit.
-bool mayBePinned(const Scene& scene, const PointerTrail& trail) {
-  const auto mayBeIt = [&](const Origin& pointer) {
-    return !pointer.isHostMemory() ? pointer.kind < Kind::Stack : pointer.isSameObject(trail.origin);
-  };
-  const auto leavesUnit = [&](const Handover& each) {
-    return !each.isLaunch && !scene.function(each.callee).isDefined &&
-           resolved(scene, each.value).isSameObject(trail.origin);
-  };
-  return llvm::any_of(scene.reach.liveInUserCode(), [&](FunctionId id) {
-    if (scene.function(id).space != Space::Host) return false;
-    const Flow& flow = scene.inspector.flowOf(id, /*onDevice=*/false);
-    return llvm::any_of(flow.pinned, mayBeIt) || llvm::any_of(flow.handovers, leavesUnit);
-  });
-}
-
 llvm::StringRef adviceFor(const Origin& origin, const Handover& launch) {
   if (origin.kind == Kind::Symbol)
     return "name the variable in the kernel, or get its address with cudaGetSymbolAddress";
@@ -42,7 +26,7 @@ std::string whatPoints(const Scene& scene, const Origin& origin, const Handover&
 void check(const Scene& scene, Findings& findings) {
   const auto isHosts = [](const Origin& each) { return each.kind >= Kind::Stack && each.kind <= Kind::Symbol; };
   for (const PointerTrail& trail : trailsTo(scene, Demand::Kind::KernelAccess, isHosts)) {
-    if (trail.origin.isHostMemory() && mayBePinned(scene, trail)) continue;
+    if (mayBePinned(scene, trail.origin)) continue;
     const auto& [launcher, launch] =
         *llvm::find_if(trail.calls, [](const auto& each) { return each.second->isLaunch; });
     noteTrail(scene, trail,
@@ -77,7 +61,7 @@ void run() {
   count<<<1, 64>>>(total);
 }
 )cu",
-    .passes = Passes::Host,
+
     .isHazard = true,
     .check = check,
 });

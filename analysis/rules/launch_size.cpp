@@ -34,9 +34,12 @@ void check(const Scene& scene, Findings& findings) {
   scene.eachFunction([&](FunctionId id, const Function& function) {
     if (llvm::none_of(function.calls, [](const Call& call) { return call.kind == CallKind::Launch; })) return;
     for (const LaunchSizes& launch : soundFlowOf(scene, id, !runsOnHost(function.space)).launches) {
-      // A template may be instantiated for sizes that a branch then rules out.
-      if (function.isInstantiation && launch.isConditional) continue;
-      if (const auto fault = faultIn(scene, launch))
+      const std::optional<std::string> fault = launch.isGuarded ? std::nullopt : faultIn(scene, launch);
+      // A template may be instantiated for many sizes, among which its callers choose.
+      const auto isSibling = [&](FunctionId each) {
+        return each != id && scene.function(each).pattern == function.pattern;
+      };
+      if (fault && (!function.pattern || llvm::none_of(scene.reach.liveInUserCode(), isSibling)))
         findings.warning(std::nullopt, {launch.spot, id}, "this launch fails: " + *fault);
     }
   });

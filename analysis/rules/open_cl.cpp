@@ -6,7 +6,10 @@ namespace cudals {
 
 bool mayBeSupplied(const Scene& scene, const std::string& name, Spot use) {
   const bool isInCapitals = llvm::count_if(name, llvm::isUpper) > llvm::count_if(name, llvm::isLower);
-  if (isInCapitals || name.starts_with("__") || std::ranges::binary_search(scene.settings().suppliedNames, name))
+  const bool isVendors = name == "asm" || llvm::any_of(std::array{"__", "intel_", "amd_", "arm_", "qcom_"},
+                                                       [&](const char* start) { return name.starts_with(start); });
+  if (isInCapitals || isVendors || name.ends_with("_t") ||
+      std::ranges::binary_search(scene.settings().suppliedNames, name))
     return true;
   const std::optional<Range> place = scene.inspector.locate(use);
   if (!place) return true;

@@ -9,13 +9,16 @@ void check(const Scene& scene, Findings& findings) {
     Draft& draft =
         reportAtStart(scene, findings, trail,
                       "the symbol must be a __device__ or __constant__ variable itself, but {0} stands for {1}");
-    if (!trail.calls.empty() || !writtenText(scene, trail.demand->argument).starts_with("&")) continue;
+    if (!trail.calls.empty()) continue;
     const Spot argument = trail.demand->argument;
-    const std::string name = writtenText(scene, argument).drop_front().ltrim().str();
-    const auto isNamed = [&](const VariableUse& use) {
-      return use.spot.lastToken == argument.lastToken && scene.variable(use.variable).memory != Memory::Host;
-    };
-    if (llvm::none_of(scene.function(trail.user).details.variableUses, isNamed)) continue;
+    const std::vector<VariableUse>& uses = scene.function(trail.user).details.variableUses;
+    const auto symbol = llvm::find_if(uses, [&](const VariableUse& use) {
+      return scene.variable(use.variable).memory != Memory::Host && scene.inspector.isWithin(use.spot, argument);
+    });
+    if (symbol == uses.end()) continue;
+    const std::string name = writtenText(scene, symbol->spot).str();
+    draft.message = compose("the symbol must be '{0}' itself; give a place inside it as the offset, in bytes", name);
+    if (writtenText(scene, argument) != "&" + name) continue;
     draft.message = compose("the symbol must be '{0}' itself, and not its address", name);
     draft.fix([argument, name](const Scene& scene) {
       return FixBuilder(scene).replace(argument, name).offer("Remove the '&'", FixSafety::NeedsReview);

@@ -1,6 +1,7 @@
 #include "analysis/rules/verdict.h"
 
 #include <map>
+#include <set>
 
 #include "analysis/rules/rule.h"
 
@@ -167,6 +168,12 @@ std::vector<PlacedFinding> verdictOn(const Scene& scene) {
     if (const Best candidate{*severity, &draft}; !isNew && rank(candidate) < rank(known->second))
       known->second = candidate;
   }
+  std::set<Range> errors;
+  for (const auto& [key, chosen] : best) {
+    if (chosen.severity == Severity::Error) errors.insert(key.first);
+  }
+  std::erase_if(
+      best, [&](const auto& each) { return each.second.draft->rule->isHazard && errors.contains(each.first.first); });
   std::vector<PlacedFinding> placed;
   for (auto& [key, chosen] : best) {
     const auto level = scene.settings().ruleLevels.find(key.second.str());

@@ -11,7 +11,6 @@ namespace asio = boost::asio;
 
 namespace {
 
-constexpr std::size_t mostParsesForSearch = 32;
 constexpr std::size_t mostParsesForListing = 8;
 
 Texts differingFromDisk(Texts texts) {
@@ -52,7 +51,7 @@ void Index::findOutlines(Texts texts, std::string word, std::function<void(const
     const auto found = std::make_shared<Outlines>(shelf_.outlines(texts, word, errands));
     // A list of all names is asked for at each key, and can do with a part.
     if (word.empty() && errands.size() > mostParsesForListing) errands.clear();
-    if (errands.size() > mostParsesForSearch) errands.resize(mostParsesForSearch);
+
     asio::post(setup_.loop, [this, texts, word, then, found, errands = std::move(errands),
                              unsaved = differingFromDisk(texts)] {
       if (errands.empty()) then(*found);

@@ -20,7 +20,7 @@ class Index {
   Index(const CheckerSetup& setup, ProjectOptions options, std::function<void()> onGrowth);
 
   void link(Texts texts, LinkedUnits units, std::function<void(const LinkFaults&)> then);
-  /// The closed files that hold `word`, or with none all of them. It waits for a limited number of parses.
+  /// The closed files that hold `word`, or with none all of them. For all, it waits for only a few parses.
   void findOutlines(Texts texts, std::string word, std::function<void(const Outlines&)> then);
   /// Indexes one more unit of the workspace at low priority, unless that is being done.
   void growInBackground();

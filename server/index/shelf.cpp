@@ -51,13 +51,19 @@ std::vector<std::string> Shelf::filesOf(const BuildSettings& unit, IncludeGraph&
   return files;
 }
 
-std::string Shelf::outlineEntry(const std::string& file) {
-  return cacheEntry(cacheFolder_, {file, std::to_string(scans_.digestOf(file))}) + ".outline";
+std::string Shelf::outlineEntry(const std::string& file, BuildSettings unit, IncludeGraph& graph) {
+  // Units share the outline of a header, whatever their flags.
+  std::vector<std::string> key = file == unit.unit ? unit.languageFlags : std::vector<std::string>();
+  unit.unit = file;
+  key.insert(key.end(), {file, std::to_string(scans_.digestOf(file))});
+  for (const std::string& header : graph.includedBy(unit)) key.push_back(std::to_string(scans_.digestOf(header)));
+  return cacheEntry(cacheFolder_, key) + ".outline";
 }
 
-std::shared_ptr<const Outline> Shelf::outlineOf(const std::string& file) {
+std::shared_ptr<const Outline> Shelf::outlineOf(const std::string& file, const BuildSettings& unit,
+                                                IncludeGraph& graph) {
   auto& [entry, outline] = outlines_[file];
-  if (const std::string now = outlineEntry(file); std::exchange(entry, now) != now) {
+  if (const std::string now = outlineEntry(file, unit, graph); std::exchange(entry, now) != now) {
     std::optional<Outline> stored = load<Outline>(now);
     outline = stored ? std::make_shared<const Outline>(std::move(*stored)) : nullptr;
   }
@@ -76,7 +82,7 @@ Outlines Shelf::outlines(const Texts& texts, const std::string& word, std::vecto
     for (std::string& file : filesOf(errand.unit, graph)) {
       if (texts.contains(file) || !seen.insert(file).second || (!word.empty() && !scans_.mentions(file, word)))
         continue;
-      if (auto outline = outlineOf(file)) {
+      if (auto outline = outlineOf(file, errand.unit, graph)) {
         found[file] = std::move(outline);
       } else {
         errand.filesToOutline.push_back(std::move(file));
@@ -93,7 +99,7 @@ std::optional<Errand> Shelf::visitNext() {
   IncludeGraph graph(scans_.unsaved());
   Errand errand{project_.settingsFor(units()[visited_++], graph)};
   llvm::copy_if(filesOf(errand.unit, graph), std::back_inserter(errand.filesToOutline),
-                [&](const std::string& file) { return outlineOf(file) == nullptr; });
+                [&](const std::string& file) { return outlineOf(file, errand.unit, graph) == nullptr; });
   return errand.filesToOutline.empty() && records_.find({errand.unit}) != nullptr ? std::nullopt
                                                                                   : std::optional(errand);
 }
@@ -102,8 +108,9 @@ void Shelf::keep(const Errand& errand, const Texts& unsaved, UnitResult result) 
   scans_.lookAgain(unsaved);
   const bool isFromDisk = llvm::none_of(result.inputs, [&](const std::string& file) { return unsaved.contains(file); });
   records_.keep({errand.unit}, result, isFromDisk);
+  IncludeGraph graph(unsaved);
   for (auto& [file, outline] : result.outlines) {
-    const std::string entry = outlineEntry(file);
+    const std::string entry = outlineEntry(file, errand.unit, graph);
     if (isFromDisk && !result.linkage.isPartial && !cacheFolder_.empty()) store(entry, outline);
     outlines_[file] = {entry, std::make_shared<const Outline>(std::move(outline))};
   }

@@ -49,8 +49,8 @@ class Shelf {
  private:
   /// The unit and the workspace's headers that it reads.
   std::vector<std::string> filesOf(const BuildSettings& unit, IncludeGraph& graph);
-  std::string outlineEntry(const std::string& file);
-  std::shared_ptr<const Outline> outlineOf(const std::string& file);
+  std::string outlineEntry(const std::string& file, BuildSettings unit, IncludeGraph& graph);
+  std::shared_ptr<const Outline> outlineOf(const std::string& file, const BuildSettings& unit, IncludeGraph& graph);
 
   std::string cacheFolder_;
   Project project_;

@@ -5,8 +5,8 @@
 namespace cudals {
 namespace {
 
-/// LSP's CompletionItemKind for each NameKind.
-constexpr std::array itemKinds = {3, 2, 4, 6, 6, 6, 5, 7, 20, 9, 25, 21, 14, 17};
+/// LSP's CompletionItemKind for each NameKind, from among those that every client knows.
+constexpr std::array itemKinds = {3, 2, 4, 6, 6, 6, 5, 7, 12, 9, 7, 12, 14, 17};
 
 llvm::StringRef textBefore(const Request& request) {
   return llvm::StringRef(*request.workspace.texts().at(request.file))
@@ -54,7 +54,7 @@ void completion(const Request& request) {
                    {"sortText", compose("{0,0+4}", items.size())},
                    {"filterText", skipsUnderscores ? llvm::StringRef(each.name).ltrim('_').str() : each.name},
                    {"textEdit", {{"range", range}, {"newText", each.name}}}};
-      if (!each.isUsable) item["labelDetails"] = {{"description", remark}};
+      if (!each.isUsable && request.translator.client().labelDetails) item["labelDetails"] = {{"description", remark}};
       items.push_back(std::move(item));
     }
     // With fewer than two letters, names that start with underscores are left out.
@@ -72,8 +72,10 @@ void signatureHelp(const Request& request) {
     Json signatures = Json::array();
     for (const Signature& each : answer.completion.signatures) {
       Json parameters = Json::array();
+      const bool takesOffsets = request.translator.client().labelOffsets && llvm::isASCII(each.label);
       for (const auto& [begin, end] : each.parameters)
-        parameters.push_back({{"label", each.label.substr(begin, end - begin)}});
+        parameters.push_back(
+            {{"label", takesOffsets ? Json::array({begin, end}) : Json(each.label.substr(begin, end - begin))}});
       signatures.push_back({{"label", each.label},
                             {"parameters", std::move(parameters)},
                             {"documentation", remarkOn(each.side, each.isUsable)}});

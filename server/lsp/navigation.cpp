@@ -39,8 +39,8 @@ void search(const Request& request, const std::string& word, bool isLocal,
                             : request.workspace.use(file);
     if (unit == nullptr) continue;
     ++state->missing;
-    unit->ask({wire::Topic::Outline, {file}}, [state, arrive, file](wire::Answer answer) {
-      if (answer.outline) state->found[file] = std::make_shared<const Outline>(std::move(*answer.outline));
+    unit->outline(file, [state, arrive, file](std::optional<Outline> outline) {
+      if (outline) state->found[file] = std::make_shared<const Outline>(std::move(*outline));
       arrive();
     });
   }
@@ -97,6 +97,22 @@ void withDefinedName(const Request& request, std::function<void(const Request&, 
   });
 }
 
+/// Outlines hold no macros, so their names are looked for in the text.
+Json mentionsOf(const Request& request, llvm::StringRef macro, const Outlines& outlines) {
+  Json locations = Json::array();
+  for (const auto& [file, outline] : outlines) {
+    const auto open = request.workspace.texts().find(file);
+    const std::string text = open != request.workspace.texts().end() ? *open->second : readFile(file).value_or("");
+    for (const llvm::StringRef word : wordsOf(text)) {
+      const auto begin = static_cast<std::uint32_t>(word.data() - text.data());
+      if (word == macro)
+        locations.push_back(
+            request.translator.location({file, begin, static_cast<std::uint32_t>(begin + word.size())}));
+    }
+  }
+  return locations;
+}
+
 Json callItem(const Request& request, const Named& named) {
   const Json range = request.translator.range(named.place);
   return {{"name", named.scope.empty() ? named.name : named.scope + "::" + named.name},
@@ -149,9 +165,9 @@ void definition(const Request& request) {
 void references(const Request& request) {
   const bool wantsDeclarations = request.params.value(Json::json_pointer("/context/includeDeclaration"), true);
   withName(request, [wantsDeclarations](const Request& request, const Named& named) {
-    search(request, wordOf(named), named.key.empty(),
+    search(request, wordOf(named), named.key.empty() && named.kind != NameKind::Macro,
            [named, wantsDeclarations](const Request& request, const Outlines& outlines) {
-             Json locations = Json::array();
+             Json locations = named.kind == NameKind::Macro ? mentionsOf(request, named.name, outlines) : Json::array();
              eachOccurrence(outlines, [&](const Outline& outline, const Occurrence& each, const Range& range) {
                if (isSame(outline.named[each.named], named) && (wantsDeclarations || !each.declares()))
                  locations.push_back(request.translator.location(range));

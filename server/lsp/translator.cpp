@@ -34,7 +34,11 @@ ClientAbilities ClientAbilities::from(const Json& capabilities) {
           .markdown = offers(at(capabilities, "/textDocument/hover/contentFormat"), "markdown"),
           .documentChanges = at(capabilities, "/workspace/workspaceEdit/documentChanges") == true,
           .progress = at(capabilities, "/window/workDoneProgress") == true,
-          .symbolTrees = at(capabilities, "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true};
+          .symbolTrees = at(capabilities, "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true,
+          .labelDetails = at(capabilities, "/textDocument/completion/completionItem/labelDetailsSupport") == true,
+          .labelOffsets =
+              at(capabilities,
+                 "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport") == true};
 }
 
 int symbolKindOf(const Named& named) {

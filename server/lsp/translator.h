@@ -19,6 +19,8 @@ struct ClientAbilities {
   bool documentChanges = false;
   bool progress = false;
   bool symbolTrees = false;
+  bool labelDetails = false;
+  bool labelOffsets = false;
 
   static ClientAbilities from(const Json& capabilities);
 };

@@ -88,14 +88,14 @@ void UnitPool::keepWithinBudget() {
 
 bool UnitPool::catchUp() {
   if (llvm::any_of(units_, [](const auto& each) { return each.second.checker->hasBusyWorker(); })) return true;
-  for (OpenUnit* unit : latestFirst(units_)) {
-    if (!unit->isBehind && unit->checker->isConfirmed()) continue;
-    if (unit->isBehind) start(*unit);
-    unit->checker->confirm();
-    keepWithinBudget();
-    return true;
-  }
-  return false;
+  const std::vector<OpenUnit*> order = latestFirst(units_);
+  const auto due =
+      llvm::find_if(order, [](const OpenUnit* unit) { return unit->isBehind || !unit->checker->isConfirmed(); });
+  if (due == order.end()) return false;
+  if ((*due)->isBehind) start(**due);
+  (*due)->checker->confirm();
+  keepWithinBudget();
+  return true;
 }
 
 bool UnitPool::isComplete() const {

@@ -191,7 +191,8 @@ void askInTurn(Runners runners, const wire::Query& query, std::function<void(wir
   }
   runners.erase(runners.begin());
   first->ask(query, [runners = std::move(runners), query, then = std::move(then)](wire::Answer answer) {
-    if (runners.empty() || answer.hover || (answer.outline && !answer.outline->occurrences.empty())) {
+    if (runners.empty() || answer.hover || (answer.outline && !answer.outline->occurrences.empty()) ||
+        !answer.completion.candidates.empty() || !answer.completion.signatures.empty()) {
       then(std::move(answer));
     } else {
       askInTurn(runners, query, then);
@@ -205,10 +206,24 @@ void UnitChecker::ask(const wire::Query& query, std::function<void(wire::Answer)
   const auto text = texts_.find(query.range.file);
   const llvm::StringRef above =
       text != texts_.end() ? llvm::StringRef(*text->second).take_front(query.range.begin) : "";
-  const bool mayDiffer = (query.topic == wire::Topic::Hover || query.topic == wire::Topic::Name) &&
-                         !first_->report().passesAreAlike && above.count("#if") > above.count("#endif");
+  const bool mayDiffer = query.topic != wire::Topic::Outline && !first_->report().passesAreAlike &&
+                         above.count("#if") > above.count("#endif");
   const std::vector<Runner> passes = mayDiffer ? allPasses() : std::vector{first_};
   askInTurn({passes.begin(), passes.end()}, query, std::move(then));
+}
+
+void UnitChecker::outline(const std::string& file, std::function<void(std::optional<Outline>)> then) {
+  const auto open = texts_.find(file);
+  const bool differs = !others_.empty() && ArchitectureTests::mayTellSides(
+                                               open != texts_.end() ? *open->second : readFile(file).value_or(""));
+  const std::weak_ptr<PassRunner> host = differs ? others_.front() : nullptr;
+  first_->ask({wire::Topic::Outline, {file}}, [host, file, then = std::move(then)](wire::Answer device) {
+    askInTurn({host}, {wire::Topic::Outline, {file}},
+              [outline = std::move(device.outline), then](const wire::Answer& other) mutable {
+                if (outline && other.outline) outline->add(*other.outline);
+                then(std::move(outline));
+              });
+  });
 }
 
 void UnitChecker::fixes(const Finding& finding, std::function<void(std::vector<Fix>)> then) {

@@ -60,6 +60,8 @@ class UnitChecker {
 
   /// For all topics but fixes.
   void ask(const wire::Query& query, std::function<void(wire::Answer)> then);
+  /// With the code of both sides.
+  void outline(const std::string& file, std::function<void(std::optional<Outline>)> then);
   void fixes(const Finding& finding, std::function<void(std::vector<Fix>)> then);
 
  private:

@@ -56,8 +56,8 @@ void UnitQueue::reported(Running& running) {
                                                          .libraryInputs = checker.libraryInputs()});
   for (const std::string& file : running.task.filesToOutline) {
     ++running.missingAnswers;
-    checker.ask({wire::Topic::Outline, {file}}, [this, &running, &result, file](wire::Answer answer) {
-      if (answer.outline) result.outlines[file] = std::move(*answer.outline);
+    checker.outline(file, [this, &running, &result, file](std::optional<Outline> outline) {
+      if (outline) result.outlines[file] = std::move(*outline);
       --running.missingAnswers;
       advanceLater();
     });

@@ -112,6 +112,7 @@ WorkerProcess::WorkerProcess(asio::io_context& loop, const Job& job, std::functi
   send(job);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only when no thread can be started
 WorkerProcess::~WorkerProcess() { channel_->close(); }
 
 void WorkerProcess::send(const wire::Order& order) { channel_->send(wire::encode(order)); }

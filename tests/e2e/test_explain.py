@@ -81,3 +81,9 @@ def test_accounts_for_what_nvcc_says_of_a_case(explain, project, run, case):
     assert "'_Z" not in output
     for rule in re.findall(r"cudals rules (\S+)", output):
         assert run("rules", rule).returncode == 0
+
+
+def test_keeps_messages_apart_and_the_users_names_from_the_runtimes(explain):
+    output = explain("a.cu(1): error: something new\nk.o: undefined reference to `cuda_add(float*)'\n")
+    assert "defines 'cuda_add(float*)'" in output
+    assert "no explanation for:\n  a.cu(1): error: something new\n" in output

@@ -162,3 +162,54 @@ def test_serves_a_client_like_visual_studio(cudals, project, cache):
             assert "`" not in json.dumps(hover)
             actions = client.request("textDocument/codeAction", document | {"range": found["range"], "context": {}})
             assert list(actions[0]["edit"]["changes"]) == [uri]
+
+
+def labels(answer):
+    return [item["label"] for item in answer["items"]]
+
+
+@pytest.mark.parametrize(
+    "line, offered",
+    [("__glo", "__global__"), ("cudaStream_", "cudaStream_t"), ("#ifdef BLO", "BLOCK"), ("int n = grö", "größe")],
+)
+def test_completes_outside_functions(editor, line, offered):
+    editor.show("a.cu", f"#define BLOCK 1\nconst int größe = 1;\n{line}")
+    assert offered in labels(editor.ask("completion", "a.cu", "\n" + line))
+    editor.show("a.cu", "#include <cuda_fp1>\n")
+    assert labels(editor.ask("completion", "a.cu", "fp1")) == []
+
+
+def test_finds_names_in_templates_macros_and_the_hosts_branch(editor):
+    editor.show(
+        "a.cu",
+        """#define LIMIT 4
+template <class T> struct Row { __device__ T get(); };
+template <class T> __global__ void k(Row<T> row) { row.get(); }
+int slow(float2 pair);
+__host__ __device__ int both(float2 pair) {
+#ifdef __CUDA_ARCH__
+  return LIMIT;
+#else
+  return slow(pair) + pair.x;
+#endif
+}
+""",
+    )
+    assert places(editor.ask("definition", "a.cu", "row.ge")) == [("a.cu", 1)]
+    assert places(editor.ask("references", "a.cu", "int slo")) == [("a.cu", 3), ("a.cu", 8)]
+    assert places(editor.ask("references", "a.cu", "define LIM")) == [("a.cu", 0), ("a.cu", 6)]
+    assert {"x", "y"} <= set(labels(editor.ask("completion", "a.cu", "+ pair.")))
+
+
+def test_the_index_follows_a_header_and_tells_static_functions_apart(editor, project):
+    project.write("real.cuh", "typedef float real;\n")
+    project.write("api.cuh", '#include "real.cuh"\nvoid helper(real);\n')
+    text = '#include "../api.cuh"\nstatic void step() { helper(1); }\n'
+    for folder in "xy":
+        project.write(f"{folder}/kernel.cu", text)
+    project.describe(units=("x/kernel.cu", "y/kernel.cu"))
+    editor.show("x/kernel.cu", text)
+    assert len(editor.ask("references", "x/kernel.cu", "void ste")) == 1
+    for real in ("float", "double"):
+        editor.show("real.cuh", f"typedef {real} real;\n")
+        assert len(editor.ask("references", "x/kernel.cu", "{ help")) == 3

@@ -61,3 +61,9 @@ def test_casts_for_a_built_in_and_explains_address_spaces(client, project):
     for line, character, says in [(0, 12, "A kernel"), (0, 29, "Points to global"), (1, 15, "Lives in local")]:
         hover = client.request("textDocument/hover", document | {"position": {"line": line, "character": character}})
         assert says in hover["contents"]["value"]
+
+
+def test_knows_the_devices_version_and_names_vector_types(run, project):
+    project.write("a.cl", "#if __OPENCL_VERSION__ < 120\n#error old\n#endif\nfloat f(int4 a) { return dot(a, a); }\n")
+    assert findings(run) == [(4, "error", "overload")]
+    assert "takes (int4, int4)" in run("check", "a.cl").stdout

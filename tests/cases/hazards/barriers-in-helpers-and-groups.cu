@@ -12,7 +12,7 @@ __global__ void mixed(float* p, int n) {
   if (tid < n) __syncthreads(); // quiet
   if (tid == 0 || n > 0) p[0] = 0;
   if (tid < 32) __syncwarp(); // quiet
-  if (tid < 8) { __syncthreads(); return; } // quiet
+  if (tid < 32) { __syncthreads(); return; } // quiet
   if (tid >= 64) return;
   __syncthreads(); // quiet
 }

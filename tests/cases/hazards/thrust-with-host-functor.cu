@@ -1,12 +1,12 @@
-// about: Thrust does not check its functors, so this transform does nothing
+// about: Thrust calls this predicate through an unchecked template
 // flags: --extended-lambda
 #include <thrust/device_vector.h>
 #include <thrust/for_each.h>
-#include <thrust/transform.h>
-struct Twice { float operator()(float x) const { return 2 * x; } };
+#include <thrust/count.h>
+struct IsPositive { bool operator()(float x) const { return x > 0; } };
 
 void run(thrust::device_vector<float>& values) {
-  thrust::transform(values.begin(), values.end(), values.begin(), Twice()); // expect-hazard
+  thrust::count_if(values.begin(), values.end(), IsPositive()); // expect-hazard
   float table[4] = {};
   float* offsets = table;
   thrust::for_each(values.begin(), values.end(), [=] __device__(float& x) { x += offsets[1]; }); // expect-hazard

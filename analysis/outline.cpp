@@ -1,0 +1,20 @@
+#include "analysis/outline.h"
+
+#include <algorithm>
+
+namespace cudals {
+
+void Outline::add(const Outline& other) {
+  const auto shift = static_cast<std::uint32_t>(named.size());
+  const std::vector<Occurrence> own = occurrences;
+  named.insert(named.end(), other.named.begin(), other.named.end());
+  for (Occurrence each : other.occurrences) {
+    if (std::ranges::binary_search(own, each.begin, {}, &Occurrence::begin)) continue;
+    each.named += shift;
+    if (each.within != Occurrence::outside) each.within += shift;
+    occurrences.push_back(each);
+  }
+  std::ranges::stable_sort(occurrences, {}, &Occurrence::begin);
+}
+
+}  // namespace cudals
