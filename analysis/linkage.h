@@ -75,7 +75,8 @@ struct TypeLayout {
 
 /// How one pass lays out a kernel's parameters, or for a pointer what it points to.
 struct KernelLayout {
-  std::string key;
+  /// A static kernel has no key.
+  std::string declaration;
   std::string name;
   bool isInstantiation = false;
   bool onDevice = false;
@@ -100,6 +101,7 @@ struct LinkFault {
   enum class Kind : std::uint8_t { Undefined, LacksExternC, OutOfReach, Duplicate, Layout };
 
   Kind kind = Kind::Undefined;
+  /// For a layout, the kernel's declaration.
   std::string key;
   bool onDevice = false;
   Severity severity = Severity::Error;

@@ -60,13 +60,20 @@ void addFlags(Command& command, llvm::ArrayRef<std::string> flags) {
 /// It takes only what is likely to remove false errors, and unlikely to add any.
 void followHints(const ScriptHints& hints, IncludeGraph& graph, BuildSettings& settings) {
   settings.relaxedConstexpr |= hints.relaxedConstexpr;
-  if (hints.isCpp20 && settings.standard == BuildSettings().standard) settings.standard = "c++20";
+
   for (const std::string& folder : hints.includeFolders) settings.languageFlags.push_back("-iquote" + folder);
   std::string code;
-  if (!hints.macros.empty()) {
+  if (hints.isCpp20 || !hints.macros.empty()) {
     code = graph.textOf(settings.unit);
     for (const std::string& header : graph.includedBy(settings)) code += '\n' + graph.textOf(header);
   }
+  // A script may build only some of its files that way.
+  const auto shows = [&](StringRef sign) { return StringRef(code).contains(sign); };
+  if (hints.isCpp20 && settings.standard == BuildSettings().standard &&
+      llvm::any_of(std::array{"\nconcept ", "> concept ", "requires(", "requires (", "> requires ", "consteval ",
+                              "<concepts>", "<span>", "<ranges>", "<bit>", "<numbers>", "<=>("},
+                   shows))
+    settings.standard = "c++20";
   for (const StringRef macro : hints.macros) {
     const StringRef name = macro.split('=').first;
     const auto isGiven = [&](StringRef flag) { return flag.consume_front("-D") && flag.split('=').first == name; };

@@ -26,11 +26,13 @@ std::vector<LinkFault> layoutFaults(const Linkage& unit) {
   std::vector<LinkFault> faults;
   for (const KernelLayout& device : unit.layouts) {
     for (const auto& [name, host] : llvm::make_range(onHost.equal_range(device.name))) {
-      // A typedef that differs changes the key too.
-      if (!device.onDevice || (host->key != device.key && (device.isInstantiation || onHost.count(name) > 1))) continue;
+      // A typedef that differs changes the declaration too.
+      if (!device.onDevice ||
+          (host->declaration != device.declaration && (device.isInstantiation || onHost.count(name) > 1)))
+        continue;
       for (const auto& [mine, theirs] : llvm::zip(host->parameters, device.parameters)) {
         if (const std::optional<std::string> difference = differenceOf(mine, theirs)) {
-          faults.push_back({LinkFault::Kind::Layout, device.key, true, Severity::Warning,
+          faults.push_back({LinkFault::Kind::Layout, device.declaration, true, Severity::Warning,
                             *difference + ", so the kernel misreads its argument"});
           break;
         }

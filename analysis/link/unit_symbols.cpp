@@ -132,7 +132,7 @@ Linkage UnitSymbols::linkage(const Scene& scene) const {
   }
   for (const FunctionId id : kernels_) {
     if (const Symbol* symbol = isPartial_ ? nullptr : scene.inspector.functionSymbol(id))
-      linkage.layouts.push_back({symbol->key, symbol->name, symbol->isInstantiation, scene.job.pass.isDevice(),
+      linkage.layouts.push_back({symbol->declaration, symbol->name, symbol->isInstantiation, scene.job.pass.isDevice(),
                                  scene.inspector.parameterLayouts(id)});
   }
   for (const auto& [entity, onDevice, isOutOfReach] : needed_) {

@@ -8,7 +8,7 @@ void check(const Scene& scene, Findings& findings) {
     if (fault.kind != LinkFault::Kind::Layout) continue;
     for (const FunctionId id : scene.reach.kernels()) {
       const Symbol* symbol = scene.inspector.functionSymbol(id);
-      if (symbol != nullptr && symbol->key == fault.key) findings.report(fault, {scene.function(id).spot, id});
+      if (symbol != nullptr && symbol->declaration == fault.key) findings.report(fault, {scene.function(id).spot, id});
     }
   }
 }

@@ -58,7 +58,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, key, name, word, declaration, kind, i
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, symbol, binding, onHost, onDevice, place, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Need, symbol, onDevice, isOutOfReach, declaredIn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeLayout, type, bytes, offsets)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLayout, key, name, isInstantiation, onDevice, parameters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLayout, declaration, name, isInstantiation, onDevice, parameters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Linkage, definitions, needs, layouts, isPartial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkFault, kind, key, onDevice, severity, message, notes, fixes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, findings, complete, inputs, libraryInputs, linkage, furtherArchitectures,

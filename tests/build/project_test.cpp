@@ -70,7 +70,7 @@ TEST_F(ProjectTest, TakesHintsFromAMakefile) {
   folder.write("Makefile",
                "FLAGS = --expt-relaxed-constexpr -std=c++20 -Ilib -DREAL=float -DSIZE=4 -DUNUSED=1 # -DOLD=1\n");
   folder.write("lib/a.h", "#ifndef SIZE\n#define SIZE 8\n#endif\n");
-  const std::string unit = folder.write("src/a.cu", "#include \"a.h\"\nREAL cells[SIZE + OLD];\n");
+  const std::string unit = folder.write("src/a.cu", "#include <span>\n#include \"a.h\"\nREAL cells[SIZE + OLD];\n");
   const BuildSettings settings = Project({.folders = {folder.root()}}).unitFor(unit, {}).value_or(BuildSettings());
   EXPECT_TRUE(settings.relaxedConstexpr);
   EXPECT_EQ(settings.standard, "c++20");
