@@ -86,6 +86,9 @@ struct Demand {
 
 /// A pointer in an argument.
 struct Handover {
+  /// In place of the index, for a library that is known to run a kernel on the pointer.
+  static constexpr std::int64_t usedAnyway = -2;
+
   FunctionId callee = 0;
   std::int64_t parameter = 0;
   std::string path;
@@ -103,6 +106,7 @@ struct LaunchSizes {
   Spot spot;
   Sizes grid;
   Sizes block;
+  std::optional<std::int64_t> sharedBytes;
   /// A condition before it tests what the sizes are made of.
   bool isGuarded = false;
 };

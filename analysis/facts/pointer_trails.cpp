@@ -54,7 +54,9 @@ class TrailFinder {
     trail_.calls.emplace_back(caller, &handover);
     trail_.user = handover.callee;
     // A kernel of another unit is taken to use the pointers that it asks for.
-    if (handover.isLaunch && path.empty() && !scene_.function(handover.callee).isDefined) return true;
+    if (handover.isLaunch && path.empty() &&
+        (handover.parameter == Handover::usedAnyway || !scene_.function(handover.callee).isDefined))
+      return true;
     const Flow& flow = soundFlowOf(scene_, handover.callee, onDevice);
     const auto isInArgument = [&](const Origin& each) {
       return each.kind == Origin::Kind::Parameter && each.number == handover.parameter;

@@ -246,8 +246,10 @@ struct Function {
   bool isDeprecated : 1 = false;
   /// All threads of a block have to call it.
   bool isBarrier : 1 = false;
-  /// One of the runtime's functions that allocate or copy.
+  /// One of the runtime's functions that allocate or copy, or an algorithm that is told where to run.
   bool managesMemory : 1 = false;
+  /// It may let a kernel have more shared memory.
+  bool setsAttributes : 1 = false;
   /// A free function that returns nothing.
   bool couldBeKernel : 1 = false;
   /// Stands for the initialiser of a variable at namespace scope.

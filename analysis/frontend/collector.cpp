@@ -32,6 +32,11 @@ bool isOfThreadBlock(const FunctionDecl& function) {
   return group != nullptr && group->getName() == "thread_block";
 }
 
+bool takesExecutionPolicy(const FunctionDecl& function) {
+  const CXXRecordDecl* first = function.getParamDecl(0)->getType()->getPointeeCXXRecordDecl();
+  return first != nullptr && first->getName() == "execution_policy_base";
+}
+
 bool isAlwaysEmitted(const FunctionDecl& definition) {
   switch (definition.getTemplateSpecializationKind()) {
     case TSK_ExplicitInstantiationDefinition:
@@ -169,8 +174,11 @@ void Collector::describe(const FunctionDecl& declaration, Function& function) {
       function.inUserCode || declaration.getIdentifier() == nullptr ? "" : declaration.getName();
   function.isBarrier =
       libraryName.starts_with("__syncthreads") || (libraryName == "sync" && isOfThreadBlock(declaration));
-  function.managesMemory = llvm::any_of(std::array{"cudaMalloc", "cudaMem", "cudaGetSymbol", "raw_pointer_cast"},
-                                        [&](StringRef start) { return libraryName.starts_with(start); });
+  function.managesMemory =
+      llvm::any_of(std::array{"cudaMalloc", "cudaMem", "cudaGetSymbol", "raw_pointer_cast"},
+                   [&](StringRef start) { return libraryName.starts_with(start); }) ||
+      (!libraryName.empty() && declaration.getNumParams() > 1 && takesExecutionPolicy(declaration));
+  function.setsAttributes = libraryName.contains("SetAttribute");
   function.couldBeKernel = method == nullptr && declaration.getReturnType()->isVoidType();
   if (function.inUserCode && declaration.isTemplateInstantiation() && !written.empty() &&
       written.front()->getCanonicalDecl() != declaration.getCanonicalDecl()) {

@@ -34,6 +34,8 @@ class DivergenceFinder {
         tryOut(branch->getCond(), false, branch->getElse(), branch->getThen());
       } else if (const auto* loop = dyn_cast<ForStmt>(&each)) {
         tryOut(loop->getCond(), true, loop->getBody(), nullptr);
+      } else if (const auto* other = dyn_cast<WhileStmt>(&each)) {
+        tryOut(other->getCond(), true, other->getBody(), nullptr);
       }
     });
     return std::move(found_);

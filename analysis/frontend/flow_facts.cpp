@@ -3,6 +3,7 @@
 #include <clang/Analysis/CFG.h>
 
 #include "analysis/frontend/annotations.h"
+#include "analysis/frontend/library_calls.h"
 #include "analysis/frontend/origin_finder.h"
 
 namespace cudals {
@@ -16,32 +17,6 @@ using Kind = Origin::Kind;
 /// A body that takes longer to settle is left unjudged.
 constexpr unsigned mostRounds = 32;
 constexpr std::size_t mostBlocks = 20000;
-
-std::optional<Kind> allocatedBy(StringRef name) {
-  return llvm::StringSwitch<std::optional<Kind>>(name)
-      .Cases({"cudaMalloc", "cudaMallocPitch", "cudaGetSymbolAddress"}, Kind::Device)
-      .Case("cudaMallocManaged", Kind::Managed)
-      .Cases({"cudaMallocHost", "cudaHostAlloc"}, Kind::Pinned)
-      .Case("posix_memalign", Kind::Heap)
-      .Default(std::nullopt);
-}
-
-/// For a library's function whose body cannot be seen: whether it goes where its pointers point.
-bool accessesArguments(const CallExpr& call, bool onDevice) {
-  const StringRef name = libraryNameOf(call);
-  // Without a policy before them, Thrust too takes plain pointers for the host's.
-  if (!onDevice &&
-      llvm::is_contained({"accumulate", "copy", "copy_n", "equal", "fill", "fill_n", "find", "generate", "iota",
-                          "max_element", "min_element", "reduce", "reverse", "sequence", "sort", "transform"},
-                         name))
-    return call.getDirectCallee()->isInStdNamespace() ||
-           (call.getNumArgs() != 0 && call.getArg(0)->getType()->isPointerType());
-  if (onDevice &&
-      (name.contains("tomic") || name.starts_with("__ld") || name.starts_with("__st") || name.starts_with("sincos")))
-    return true;
-  return llvm::is_contained({"memcpy", "memmove", "memset", "memcmp", "strcpy", "strlen", "fread", "fwrite", "free"},
-                            name);
-}
 
 std::optional<bool> isOnDevice(const Origin& pointer) {
   return pointer.kind == Kind::Device || pointer.isHostMemory() ? std::optional(pointer.kind == Kind::Device)
@@ -229,7 +204,14 @@ class FlowWalker {
       return;
     }
     if (constructor.isUserProvided() && isInUserCode(constructor)) forgetWhatOthersReach();
-    for (const Expr* argument : construction.arguments()) forgetTarget(*argument);
+    const bool isContainer =
+        constructor.getParent()->isInStdNamespace() && constructor.getParent()->getName() == "vector";
+    for (const Expr* argument : construction.arguments()) {
+      // With two pointers, it copies what lies between them.
+      if (isContainer && argument->getType()->isPointerType() && construction.getArg(0)->getType()->isPointerType())
+        demand(Demand::Kind::Access, find_.pointer(*argument), construction, argument);
+      forgetTarget(*argument);
+    }
   }
 
   void copy(const CallExpr& call, const Expr& destination, const Expr& source, unsigned directionIndex) {
@@ -319,6 +301,9 @@ class FlowWalker {
     if (configuration == nullptr || configuration->getNumArgs() < 2) return;
     LaunchSizes& sizes = flow_->launches.emplace_back(
         LaunchSizes{.spot = spotOf(call.getCallee()->getSourceRange()), .isGuarded = survey_.isGuarded(call)});
+    if (const Origin bytes = configuration->getNumArgs() > 2 ? find_.value(*configuration->getArg(2)) : Origin();
+        bytes.kind == Kind::Number)
+      sizes.sharedBytes = bytes.number;
     if (call.getDirectCallee() != nullptr) sizes.kernel = collector_.idOf(*call.getDirectCallee());
     for (const auto& [argument, each] : llvm::zip(configuration->arguments(), std::array{&sizes.grid, &sizes.block})) {
       for (const auto& [axis, size] : find_.contents(*argument)) {
@@ -366,6 +351,11 @@ class FlowWalker {
                      ? accessesArguments(call, onDevice_)
                      : argument->isGLValue() &&
                            llvm::is_contained({"max", "min", "swap", "push_back"}, libraryNameOf(call))) {
+        demand(Demand::Kind::Access, find_.pointer(*argument), call);
+      } else if (!onDevice_ && argument->getType()->isPointerType() && hasDevicePolicy(call)) {
+        handOver(call, *call.getDirectCallee(), Handover::usedAnyway, *argument, /*isLaunch=*/true);
+      } else if (argument->getType()->isPointerType() && argument->getType()->getPointeeType()->isCharType() &&
+                 printsOnlyStrings(call)) {
         demand(Demand::Kind::Access, find_.pointer(*argument), call);
       } else if (isFollowed) {
         handOver(call, *callee, static_cast<std::int64_t>(index), *argument, isLaunch);

@@ -4,6 +4,7 @@
 #include <clang/AST/DeclTemplate.h>
 
 #include "analysis/frontend/annotations.h"
+#include "analysis/frontend/library_calls.h"
 
 namespace cudals {
 
@@ -66,17 +67,6 @@ bool makesOwnedObject(const CallExpr& call, ASTContext& context) {
 }
 
 }  // namespace
-
-StringRef libraryNameOf(const CallExpr& call) {
-  const FunctionDecl* callee = call.getDirectCallee();
-  if (callee == nullptr || callee->getIdentifier() == nullptr || (isInUserCode(*callee) && callee->getBuiltinID() == 0))
-    return {};
-  StringRef name = callee->getName();
-  // The names under which the runtime uses a default stream for each thread.
-  name.consume_back("_ptds");
-  name.consume_back("_ptsz");
-  return name;
-}
 
 const Expr* objectOf(const CallExpr& call) {
   if (const auto* member = dyn_cast<CXXMemberCallExpr>(&call)) return member->getImplicitObjectArgument();

@@ -48,9 +48,6 @@ class OriginFinder {
   Collector& collector_;
 };
 
-/// Empty for a call of anything but a library's function with a plain name.
-llvm::StringRef libraryNameOf(const clang::CallExpr& call);
-
 /// The expression that a member function is called on, if any. It may be a pointer.
 const clang::Expr* objectOf(const clang::CallExpr& call);
 

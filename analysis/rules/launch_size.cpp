@@ -6,6 +6,16 @@ namespace {
 using Limits = std::array<std::int64_t, 3>;
 
 constexpr std::int64_t mostThreads = 1024;
+constexpr std::int64_t usualSharedBytes = std::int64_t{48} * 1024;
+
+/// Also wherever the kernel's address goes, or where another unit defines it.
+bool mayRaiseSharedLimit(const Scene& scene, FunctionId kernel) {
+  return !scene.function(kernel).isDefined || llvm::any_of(scene.reach.live(), [&](FunctionId id) {
+    return scene.function(id).setsAttributes || llvm::any_of(scene.function(id).calls, [&](const Call& call) {
+             return call.callee == kernel && call.kind == CallKind::Address;
+           });
+  });
+}
 
 std::optional<std::string> faultInSides(const LaunchSizes::Sizes& sizes, const Limits& limits, const char* what) {
   for (const auto& [axis, size, limit] : llvm::zip(llvm::StringRef("xyz"), sizes, limits)) {
@@ -23,6 +33,9 @@ std::optional<std::string> faultIn(const Scene& scene, const LaunchSizes& launch
   for (const std::optional<std::int64_t>& size : launch.block) threads *= size.value_or(1);
   if (threads > mostThreads) return compose("the block has {0} threads, but the limit is {1}", threads, mostThreads);
   if (!launch.kernel) return std::nullopt;
+  if (launch.sharedBytes > usualSharedBytes && !mayRaiseSharedLimit(scene, *launch.kernel))
+    return compose("it asks for {0} bytes of shared memory, but more than {1} need cudaFuncSetAttribute first",
+                   launch.sharedBytes.value_or(0), usualSharedBytes);
   const std::vector<std::int64_t>& bounds = scene.function(*launch.kernel).details.limits.launchBounds;
   // ptxas ignores bounds of 0.
   if (bounds.empty() || bounds[0] <= 0 || threads <= bounds[0]) return std::nullopt;
@@ -49,7 +62,8 @@ const RegisteredRule rule({
     .id = "launch-size",
     .summary = "A launch asks for a grid or block that the hardware or the kernel does not allow.",
     .explanation = "A block has at most 1024 threads, 64 of them in z, and no more than the kernel's "
-                   "`__launch_bounds__`. A grid has at most 65535 blocks in y and z. No side may be 0. "
+                   "`__launch_bounds__`. A grid has at most 65535 blocks in y and z. No side may be 0, and over 48 KB "
+                   "of dynamic shared memory need `cudaFuncSetAttribute`. "
                    "Otherwise the kernel does not run, which only `cudaGetLastError` tells.",
     .wrong = R"cu(
 __global__ void clear(float* p) { p[threadIdx.y * 64 + threadIdx.x] = 0; }

@@ -33,7 +33,8 @@ bool printRule(llvm::StringRef id, llvm::raw_ostream& out) {
 void printRuleReference(llvm::raw_ostream& out) {
   out << "# Rules\n\nThis page is the output of `cudals rules --reference`. A finding has the severity that nvcc gives "
          "it. A hazard, of which\nnvcc says nothing, is a warning. "
-         "[Usage](usage.md#silencing-a-finding) says how to silence a finding.\n\n| Rule | Fault |\n|---|---|\n";
+         "[Configuration](configuration.md#silencing-a-finding) says how to silence a finding.\n\n| Rule | Fault "
+         "|\n|---|---|\n";
   for (const Rule& rule : allRules())
     out << compose("| [{0}](#{0}) | {1}{2} |\n", rule.id, rule.isHazard ? "Hazard: " : "", rule.summary);
   for (const Rule& rule : allRules()) printPage(rule, out << '\n');

@@ -1,9 +1,11 @@
 // about: a vector's elements, new and a string literal are host memory too
 #include <array>
+#include <cstdio>
 #include <vector>
 __device__ float first(const float* p) { return p[0]; }
 __global__ void copy(float* out, const float* in) { *out = first(in + threadIdx.x); }
 __global__ void initial(float* out, const char* name) { *out = *name; }
+__global__ void greet(const char* name) { printf("%s", name); }
 float* makeRow() { return new float[8]; }
 
 void run(float* out) {
@@ -15,4 +17,7 @@ void run(float* out) {
   copy<<<1, 8>>>(out, new float[8]); // expect-hazard
   copy<<<1, 8>>>(out, makeRow()); // expect-hazard
   initial<<<1, 1>>>(out, "name"); // expect-hazard
+  greet<<<1, 1>>>("name"); // expect-hazard
+  cudaMalloc(&out, 32);
+  std::vector<float> fetched(out, out + 8); // expect-hazard
 }

@@ -12,6 +12,8 @@ void run(int count, int most) {
   idle<<<100 / 256, 256>>>(); // expect-hazard
   idle<<<1, dim3(1, 1, 128)>>>(); // expect-hazard
   idle<<<count, count>>>(); // quiet
+  idle<<<1, 32, 64 * 1024>>>(); // expect-hazard
+  idle<<<1, 32, 48 * 1024>>>(); // quiet
   int wanted = 2048;
   if (wanted <= most) idle<<<1, wanted>>>(); // quiet
   for (int threads = 2048; threads > most; threads /= 2) idle<<<1, threads / 2>>>(); // quiet
