@@ -82,12 +82,15 @@ void readArguments(const Diagnostic& diagnostic, const PrintingPolicy& policy, C
     if (error.name.empty()) error.name = name.str();
   };
   for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i) {
+    // An argument that the message does not use may be null.
+    if (diagnostic.getArgKind(i) != DiagnosticsEngine::ak_std_string && argumentOf<void>(diagnostic, i) == nullptr)
+      continue;
     switch (diagnostic.getArgKind(i)) {
       case DiagnosticsEngine::ak_std_string:
         setName(diagnostic.getArgStdStr(i));
         break;
       case DiagnosticsEngine::ak_identifierinfo:
-        if (const IdentifierInfo* identifier = diagnostic.getArgIdentifier(i)) setName(identifier->getName());
+        setName(diagnostic.getArgIdentifier(i)->getName());
         break;
 
       case DiagnosticsEngine::ak_declarationname:

@@ -110,8 +110,8 @@ class Session {
     } else if (method == "shutdown") {
       isShutDown_ = true;
       connection_.answer(id, nullptr);
-    } else if (method.starts_with("textDocument/") &&
-               !protocol::pathOfUri(params.at("textDocument").at("uri").get<std::string>())) {
+    } else if (params.contains("textDocument") &&
+               !protocol::pathOfUri(params["textDocument"].at("uri").get<std::string>())) {
       // A buffer that has never been saved has no build, and is not checked.
       connection_.answer(
           id, method == "textDocument/diagnostic" ? Json{{"kind", "full"}, {"items", Json::array()}} : Json());

@@ -175,6 +175,10 @@ TEST(DelayedTemplates, DoNotSeeTheUsersLaterNames) {
   EXPECT_THAT(dynamic.summary(), testing::ElementsAre("3: error [device-variable-initializer]"));
 }
 
+TEST(Verdict, ReportsANumberWithAnUnknownSuffix) {
+  EXPECT_THAT(Checked("int n = 28_i;").summary(), testing::ElementsAre("1: error [cpp-error]"));
+}
+
 TEST(Dialect, ReadsTheSpecifiersAsTheToolkitSpellsThemForMsvc) {
   const Scratch folder;
   Job job = jobIn(folder);
