@@ -1,6 +1,7 @@
 #include "analysis/frontend/body_survey.h"
 
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "analysis/frontend/annotations.h"

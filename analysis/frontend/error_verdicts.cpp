@@ -7,6 +7,7 @@
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
 
 #include "analysis/build/warning_numbers.h"
 #include "analysis/frontend/annotations.h"

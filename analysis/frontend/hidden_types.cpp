@@ -1,6 +1,7 @@
 #include "analysis/frontend/hidden_types.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 #include "analysis/frontend/annotations.h"
 

@@ -1,5 +1,7 @@
 #include "analysis/link/source_scans.h"
 
+#include <set>
+
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/xxhash.h>

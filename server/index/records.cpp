@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
 #include "analysis/build/include_graph.h"

@@ -1,5 +1,7 @@
 #include "server/index/shelf.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "analysis/cache.h"
 #include "analysis/files.h"
 #include "analysis/link/linker.h"
