@@ -347,16 +347,11 @@ class FlowWalker {
           executionSpace(*lambda, /*devicePass=*/false).space == Space::Device) {
         // Whoever gets it can only pass it on to a kernel.
         handOver(call, *lambda, Origin::thisParameter, *argument, /*isLaunch=*/true);
-      } else if (argument->getType()->isPointerType()
-                     ? accessesArguments(call, onDevice_)
-                     : argument->isGLValue() &&
-                           llvm::is_contained({"max", "min", "swap", "push_back"}, libraryNameOf(call))) {
+      } else if (accessesArgument(call, *argument, onDevice_)) {
         demand(Demand::Kind::Access, find_.pointer(*argument), call);
       } else if (!onDevice_ && argument->getType()->isPointerType() && hasDevicePolicy(call)) {
         handOver(call, *call.getDirectCallee(), Handover::usedAnyway, *argument, /*isLaunch=*/true);
-      } else if (argument->getType()->isPointerType() && argument->getType()->getPointeeType()->isCharType() &&
-                 printsOnlyStrings(call)) {
-        demand(Demand::Kind::Access, find_.pointer(*argument), call);
+
       } else if (isFollowed) {
         handOver(call, *callee, static_cast<std::int64_t>(index), *argument, isLaunch);
       }

@@ -6,6 +6,18 @@ namespace cudals {
 
 using namespace clang;
 
+namespace {
+
+/// Whether it is a `printf` whose pointers are all for `%s`.
+bool printsOnlyStrings(const CallExpr& call) {
+  const auto* format = libraryNameOf(call) == "printf" && call.getNumArgs() > 1
+                           ? dyn_cast<StringLiteral>(call.getArg(0)->IgnoreImpCasts())
+                           : nullptr;
+  return format != nullptr && format->getBytes().contains("%s") && !format->getBytes().contains("%p");
+}
+
+}  // namespace
+
 StringRef libraryNameOf(const CallExpr& call) {
   const FunctionDecl* callee = call.getDirectCallee();
   if (callee == nullptr || callee->getIdentifier() == nullptr || (isInUserCode(*callee) && callee->getBuiltinID() == 0))
@@ -26,8 +38,11 @@ std::optional<Origin::Kind> allocatedBy(StringRef name) {
       .Default(std::nullopt);
 }
 
-bool accessesArguments(const CallExpr& call, bool onDevice) {
+bool accessesArgument(const CallExpr& call, const Expr& argument, bool onDevice) {
   const StringRef name = libraryNameOf(call);
+  if (!argument.getType()->isPointerType())
+    return argument.isGLValue() && llvm::is_contained({"max", "min", "swap", "push_back"}, name);
+  if (argument.getType()->getPointeeType()->isCharType() && printsOnlyStrings(call)) return true;
   // Without a policy before them, Thrust too takes plain pointers for the host's.
   if (!onDevice &&
       llvm::is_contained({"accumulate", "copy", "copy_n", "equal", "fill", "fill_n", "find", "generate", "iota",
@@ -48,13 +63,6 @@ bool hasDevicePolicy(const CallExpr& call) {
                                     : call.getArg(0)->IgnoreImplicit()->getType()->getAsCXXRecordDecl();
   const auto* backEnd = policy != nullptr ? dyn_cast<NamespaceDecl>(policy->getDeclContext()) : nullptr;
   return backEnd != nullptr && backEnd->getName() == "cuda_cub";
-}
-
-bool printsOnlyStrings(const CallExpr& call) {
-  const auto* format = libraryNameOf(call) == "printf" && call.getNumArgs() > 1
-                           ? dyn_cast<StringLiteral>(call.getArg(0)->IgnoreImpCasts())
-                           : nullptr;
-  return format != nullptr && format->getBytes().contains("%s") && !format->getBytes().contains("%p");
 }
 
 }  // namespace cudals

@@ -15,13 +15,10 @@ llvm::StringRef libraryNameOf(const clang::CallExpr& call);
 /// The memory that the function stores a pointer to, through its first argument.
 std::optional<Origin::Kind> allocatedBy(llvm::StringRef name);
 
-/// Whether it goes where its pointers point.
-bool accessesArguments(const clang::CallExpr& call, bool onDevice);
+/// Whether it goes where the argument points, or reads the object that it refers to.
+bool accessesArgument(const clang::CallExpr& call, const clang::Expr& argument, bool onDevice);
 
 /// As in `thrust::sort(thrust::device, ...)`.
 bool hasDevicePolicy(const clang::CallExpr& call);
-
-/// Whether it is a `printf` whose pointers are all for `%s`.
-bool printsOnlyStrings(const clang::CallExpr& call);
 
 }  // namespace cudals
