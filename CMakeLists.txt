@@ -23,6 +23,10 @@ if(NOT MSVC)
   target_compile_options(cudals_base INTERFACE -Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-declarations)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT MSVC)
+  # Installing a package may rewrite a system header with an older time, which the build tool does not notice.
+  target_compile_options(cudals_base INTERFACE "SHELL:-Xclang -fno-validate-pch")
+endif()
 if(WIN32)
   target_compile_definitions(cudals_base INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN CLANG_BUILD_STATIC _WIN32_WINNT=0x0A00)
 endif()
