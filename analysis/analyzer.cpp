@@ -184,12 +184,10 @@ std::optional<Outline> Analyzer::outline(const std::string& file, std::optional<
   return outline;
 }
 
-Completion Analyzer::completion(const Texts& texts, const std::string& file, std::uint32_t offset,
-                                bool wantsSignatures) {
+Completion Analyzer::completion(const Texts& texts, const Cursor& cursor) {
   const Texts all = withUnit(texts, state_->job.settings.unit);
-  if (state_->unit == nullptr || !all.contains(state_->job.settings.unit) || !all.contains(file)) return {};
-  state_->precompileIfStable();
-  return completeAt(state_->job, all, file, offset, wantsSignatures);
+  if (state_->unit == nullptr || !all.contains(state_->job.settings.unit) || !all.contains(cursor.file)) return {};
+  return completeAt(state_->job, *state_->unit, all, cursor, [&] { state_->precompileIfStable(); });
 }
 
 std::vector<Fix> Analyzer::fixes(const std::string& rule, const Range& range) {

@@ -33,7 +33,7 @@ class Analyzer {
   /// With an offset, just the name there. Nothing for a file that the unit does not read.
   std::optional<Outline> outline(const std::string& file, std::optional<std::uint32_t> offset);
   /// For a place in one of `texts`. They need not be those of the last update.
-  Completion completion(const Texts& texts, const std::string& file, std::uint32_t offset, bool wantsSignatures);
+  Completion completion(const Texts& texts, const Cursor& cursor);
   /// The fixes of the finding with this rule and range, the preferred one first.
   std::vector<Fix> fixes(const std::string& rule, const Range& range);
 

@@ -9,6 +9,12 @@
 
 namespace cudals {
 
+struct Cursor {
+  std::string file;
+  std::uint32_t offset = 0;
+  bool wantsSignatures = false;
+};
+
 struct Candidate {
   std::string name;
   NameKind kind = NameKind::Function;
@@ -25,6 +31,17 @@ struct Signature {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> parameters;
   Side side = Side::None;
   bool isUsable = true;
+
+  static Signature of(std::string opening, const std::vector<std::string>& parameters, const char* closing) {
+    Signature signature{std::move(opening)};
+    for (const std::string& parameter : parameters) {
+      if (!signature.parameters.empty()) signature.label += ", ";
+      signature.parameters.emplace_back(signature.label.size(), signature.label.size() + parameter.size());
+      signature.label += parameter;
+    }
+    signature.label += closing;
+    return signature;
+  }
 };
 
 struct Completion {

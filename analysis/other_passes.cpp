@@ -62,7 +62,7 @@ bool OtherPasses::editTouchesPassTests(const Texts& texts) const {
     return llvm::any_of(std::array{before, after}, [&](StringRef text) {
       const StringRef above = text.slice(start, head);
       const StringRef edited = text.slice(lineStart(text, head), text.find('\n', text.size() - tail));
-      return above.count("#if") > above.count("#endif") || edited.contains('#') ||
+      return endsInsideConditional(above) || edited.contains('#') ||
              ArchitectureTests::mayTellSides(text.slice(start, text.find("\n}", text.size() - tail)));
     });
   });

@@ -68,6 +68,13 @@ inline std::vector<llvm::StringRef> wordsOf(llvm::StringRef text) {
   return words;
 }
 
+/// The name that a text ends in.
+inline llvm::StringRef lastWordOf(llvm::StringRef text) {
+  std::size_t start = text.size();
+  while (start != 0 && (isNameCharacter(text[start - 1]) || !llvm::isASCII(text[start - 1]))) --start;
+  return text.substr(start);
+}
+
 /// Finds `word` where it is not part of a longer name.
 inline std::size_t findWord(llvm::StringRef text, llvm::StringRef word) {
   const auto isInName = [&](std::size_t i) { return i < text.size() && isNameCharacter(text[i]); };
@@ -95,6 +102,12 @@ inline int conditionalDepthChange(llvm::StringRef line) {
   line = line.ltrim();
   if (!line.consume_front("#")) return 0;
   return static_cast<int>(line.ltrim().starts_with("if")) - static_cast<int>(line.ltrim().starts_with("endif"));
+}
+
+inline bool endsInsideConditional(llvm::StringRef text) {
+  int depth = 0;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) depth = std::max(0, depth + conditionalDepthChange(line));
+  return depth > 0;
 }
 
 /// The line that holds `offset`, without its line ending.

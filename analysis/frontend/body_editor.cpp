@@ -1,9 +1,10 @@
 #include "analysis/frontend/body_editor.h"
 
 #include <clang/AST/DeclTemplate.h>
-#include <clang/Parse/RAIIObjectsForParser.h>
 
 #include "analysis/frontend/annotations.h"
+#include "analysis/frontend/completion_mode.h"
+#include "analysis/frontend/late_body.h"
 #include "analysis/frontend/pragmas.h"
 #include "analysis/frontend/raw_text.h"
 #include "analysis/text.h"
@@ -14,28 +15,8 @@ using namespace clang;
 
 namespace {
 
-/// Clang can remove one declaration from a scope, but only from its lookup tables too, which a function has none of.
-struct MemberAccess : DeclContext {
-  static void clear(DeclContext& scope) {
-    scope.*(&MemberAccess::FirstDecl) = nullptr;
-    scope.*(&MemberAccess::LastDecl) = nullptr;
-  }
-};
-
-struct ChainAccess : Decl {
-  static void unlink(Decl& declaration) { (declaration.*(&ChainAccess::NextInContextAndBits)).setPointer(nullptr); }
-};
-
-void removeBody(FunctionDecl& function) {
-  for (ParmVarDecl* parameter : function.parameters()) {
-    ChainAccess::unlink(*parameter);
-    parameter->setReferenced(false);
-  }
-  MemberAccess::clear(function);
-  function.setBody(nullptr);
-  function.setWillHaveBody(false);
-  if (auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) constructor->setNumCtorInitializers(0);
-}
+/// Stands for the word at the cursor, so that the place is carried through macros.
+constexpr llvm::StringLiteral cursorMark = "__cudals_cursor";
 
 /// A local declaration of a function or an `extern` variable bears on later ones. Shared memory is spared: it is
 /// common, and all that it can cause there is an error.
@@ -84,15 +65,15 @@ bool isOneBody(ArrayRef<Token> tokens, bool strict) {
   return expected.empty() && tokens.back().is(tok::r_brace);
 }
 
-/// The bodies of members are parsed when their outermost class is complete.
-SourceLocation whereParsed(const FunctionDecl& function, SourceLocation body) {
-  for (const DeclContext* scope = function.getLexicalParent(); scope->isRecord(); scope = scope->getLexicalParent()) {
-    body = cast<TagDecl>(scope)->getBraceRange().getEnd();
-  }
-  return body;
-}
-
 }  // namespace
+
+SourceLocation BodyEditor::whereParsed(const SourceFile& file, const Body& body) const {
+  SourceLocation place = compilation_.sources().getComposedLoc(file.id, body.end - 1);
+  for (const DeclContext* scope = body.function->getLexicalParent(); scope->isRecord();
+       scope = scope->getLexicalParent())
+    place = cast<TagDecl>(scope)->getBraceRange().getEnd();
+  return place;
+}
 
 void BodyEditor::survey() {
   const Program& program = collector_.program();
@@ -142,27 +123,19 @@ void BodyEditor::addBody(FunctionDecl& function) {
   bodies_[file].push_back({&function, begin, last + 1});
 }
 
-bool BodyEditor::edit(SourceFile& file, const std::shared_ptr<const std::string>& text) {
+std::optional<SmallVector<BodyEditor::Change>> BodyEditor::changesTo(const SourceFile& file, StringRef after) {
   if (!macros_) survey();
   const auto known = bodies_.find(&file);
-  if (known == bodies_.end()) return false;
+  if (known == bodies_.end()) return std::nullopt;
   const std::vector<Body>& bodies = known->second;
-  const std::shared_ptr<const std::string> keptAlive = file.text;
   const StringRef before = compilation_.map().textOf(file);
-  const StringRef after = *text;
-
-  struct Change {
-    const Body* body;
-    StringRef before;
-    StringRef after;
-  };
   SmallVector<Change> changes;
   // Any division of the new text will do that keeps all between the bodies, since each new body is checked to be one.
   for (std::size_t from = 0, to = 0; before.substr(from) != after.substr(to);) {
     const std::size_t difference = from + commonHead(before.substr(from), after.substr(to));
     const auto body =
         llvm::partition_point(bodies, [&](const Body& b) { return file.currentOffset(b.end) <= difference; });
-    if (body == bodies.end() || file.currentOffset(body->begin) >= difference) return false;
+    if (body == bodies.end() || file.currentOffset(body->begin) >= difference) return std::nullopt;
     const std::size_t begin = file.currentOffset(body->begin);
     const std::size_t brace = file.currentOffset(body->end) - 1;
     const std::size_t newBegin = to + (begin - from);
@@ -172,22 +145,27 @@ bool BodyEditor::edit(SourceFile& file, const std::shared_ptr<const std::string>
     } else if (body + 1 != bodies.end()) {
       newBrace = after.find(before.slice(brace, file.currentOffset(body[1].begin) + 1), newBegin);
     }
-    if (newBrace == StringRef::npos) return false;
-    changes.push_back({&*body, before.slice(begin, brace + 1), after.slice(newBegin, newBrace + 1)});
+    if (newBrace == StringRef::npos) return std::nullopt;
+    const Change& change = changes.emplace_back(&*body, before.slice(begin, brace + 1).str(),
+                                                after.slice(newBegin, newBrace + 1).str(), newBegin);
+    const auto directives = lastingDirectives(change.before);
+    if (!directives || directives != lastingDirectives(change.after)) return std::nullopt;
     from = brace + 1;
     to = newBrace + 1;
   }
-  file.text = text;
-  return llvm::all_of(changes, [&](const Change& change) {
-    const unsigned line = after.take_front(change.after.data() - after.data()).count('\n') + 1;
-    return replaceBody(file, *change.body, change.before.str(), change.after.str(), line);
-  });
+  return changes;
 }
 
-bool BodyEditor::replaceBody(SourceFile& file, const Body& body, const std::string& before, const std::string& after,
-                             unsigned line) {
-  const auto directives = lastingDirectives(before);
-  if (!directives || directives != lastingDirectives(after)) return false;
+bool BodyEditor::edit(SourceFile& file, const std::shared_ptr<const std::string>& text) {
+  const auto changes = changesTo(file, *text);
+  if (!changes) return false;
+  file.text = text;
+  return llvm::all_of(*changes, [&](const Change& change) { return replaceBody(file, change); });
+}
+
+bool BodyEditor::replaceBody(SourceFile& file, const Change& change) {
+  const Body& body = *change.body;
+  const std::string& before = change.before;
   std::vector<LoggedError>& errors = compilation_.log().errors();
   const std::size_t errorsBefore = errors.size();
   if (!dropErrorsOf(file, body)) return false;
@@ -195,11 +173,14 @@ bool BodyEditor::replaceBody(SourceFile& file, const Body& body, const std::stri
   if (errors.size() != errorsBefore && !hasBalancedBraces(before.starts_with(":") ? "{" + before + "}" : before))
     return false;
 
-  const std::optional<std::vector<Token>> tokens = lexFragment(file, body, after, line);
+  const std::size_t errorsLeft = errors.size();
+  const std::optional<Fragment> fragment = lexFragment(file, change, *file.text);
+  if (!fragment || errors.size() != errorsLeft) return false;
+  compilation_.map().replace(file,
+                             {body.begin, body.end, static_cast<std::uint32_t>(change.after.size()), fragment->id});
   FunctionDecl& function = *body.function;
-  const SourceLocation place = whereParsed(function, compilation_.sources().getComposedLoc(file.id, body.end - 1));
-  if (!tokens || !isOneBody(*tokens, function.getLexicalParent()->isRecord() || after.starts_with(":")) ||
-      !parseBody(function, *tokens, place)) {
+  if (!isOneBody(fragment->tokens, function.getLexicalParent()->isRecord() || change.after.starts_with(":")) ||
+      !parseBody(function, fragment->tokens, whereParsed(file, body))) {
     return false;
   }
   collector_.bodyChanged(function);
@@ -233,11 +214,13 @@ bool BodyEditor::dropErrorsOf(const SourceFile& file, const Body& body) {
   return isSafe;
 }
 
-std::optional<std::vector<Token>> BodyEditor::lexFragment(SourceFile& file, const Body& body, const std::string& text,
-                                                          unsigned line) {
+std::optional<BodyEditor::Fragment> BodyEditor::lexFragment(const SourceFile& file, const Change& change,
+                                                            StringRef whole) {
+  const std::string& text = change.after;
+  const unsigned line = whole.take_front(change.offset).count('\n') + 1;
   SourceManager& sources = compilation_.sources();
   Preprocessor& preprocessor = compilation_.preprocessor();
-  const SourceLocation origin = sources.getComposedLoc(file.id, body.begin);
+  const SourceLocation origin = sources.getComposedLoc(file.id, change.body->begin);
   const FileID fragment = sources.createFileID(llvm::MemoryBuffer::getMemBufferCopy(text, file.path),
                                                sources.getFileCharacteristic(origin), 0, 0, origin);
   if (fragment.isInvalid()) return std::nullopt;
@@ -245,21 +228,18 @@ std::optional<std::vector<Token>> BodyEditor::lexFragment(SourceFile& file, cons
   if (line > 1)
     sources.AddLineNote(sources.getLocForStartOfFile(fragment), line + 1, -1, false, false,
                         sources.getFileCharacteristic(origin));
-  compilation_.map().replace(file, {body.begin, body.end, static_cast<std::uint32_t>(text.size()), fragment});
   if (macros_) macros_->rewindTo(origin);
 
   const auto lastPragma = [&] {
     return preprocessor.getLocalMacroDirectiveHistory(&diagnosticPragmaLog(preprocessor));
   };
   const MacroDirective* pragmaBefore = lastPragma();
-  const std::size_t errorsBefore = compilation_.log().errors().size();
   preprocessor.EnterSourceFile(fragment, nullptr, origin);
   std::vector<Token> tokens = compilation_.lex();
   const bool endsAtBrace =
       !tokens.empty() && tokens.back().getLocation() == sources.getComposedLoc(fragment, text.size() - 1);
-  if (!endsAtBrace || lastPragma() != pragmaBefore || compilation_.log().errors().size() != errorsBefore)
-    return std::nullopt;
-  return tokens;
+  if (!endsAtBrace || lastPragma() != pragmaBefore) return std::nullopt;
+  return Fragment{fragment, std::move(tokens)};
 }
 
 bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, SourceLocation place) {
@@ -273,14 +253,7 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
     return false;
 
   const std::size_t errorsBefore = compilation_.log().errors().size();
-  removeBody(function);
-  function.setLateTemplateParsed(true);
-  LateParsedTemplate late{CachedTokens(tokens), &function, sema.getCurFPFeatures()};
-  if (FunctionTemplateDecl* pattern = function.getDescribedFunctionTemplate()) late.D = pattern;
-  {
-    const ParenBraceBracketBalancer balancer(compilation_.parser());
-    sema.LateTemplateParser(sema.OpaqueParser, late);
-  }
+  parseLate(compilation_.parser(), function, tokens);
   const auto* block = dyn_cast_or_null<CompoundStmt>(function.getBody());
   if (compilation_.parser().getCurToken().isNot(tok::eof) || function.isInvalidDecl() || block == nullptr ||
       block->getRBracLoc() != tokens.back().getLocation() || declaresOutsideNames(function)) {
@@ -299,6 +272,56 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
            isOutOfReach({error.spot}) ||
            (later.hidesClassDefinitions() && StringRef(error.message).contains("incomplete"));
   });
+}
+
+std::optional<BodyEditor::Change> BodyEditor::bodyAt(const SourceFile& file, StringRef text, std::size_t offset) {
+  const auto changes = changesTo(file, text);
+  if (!changes) return std::nullopt;
+  std::size_t unchanged = offset;
+  for (const Change& change : *changes) {
+    if (offset <= change.offset) break;
+    if (offset < change.offset + change.after.size()) return change;
+    unchanged += change.before.size() - change.after.size();
+  }
+  const std::vector<Body>& bodies = bodies_.at(&file);
+  const auto body =
+      llvm::partition_point(bodies, [&](const Body& b) { return file.currentOffset(b.end) <= unchanged; });
+  if (body == bodies.end() || file.currentOffset(body->begin) >= unchanged) return std::nullopt;
+  const std::size_t begin = file.currentOffset(body->begin);
+  const std::string same = compilation_.map().textOf(file).slice(begin, file.currentOffset(body->end)).str();
+  if (!lastingDirectives(same)) return std::nullopt;
+  return Change{&*body, same, same, offset - (unchanged - begin)};
+}
+
+BodyEditor::Trial BodyEditor::tryCompletion(const SourceFile& file, StringRef text, const CompletionPoint& point) {
+  std::optional<Change> change = bodyAt(file, text, point.offset);
+  if (!change || declaresOutsideNames(*change->body->function) || compilation_.sema().LateTemplateParser == nullptr)
+    return {};
+  change->after.insert(point.offset - change->offset, compose(" {0} ", cursorMark));
+  std::vector<LoggedError>& errors = compilation_.log().errors();
+  const std::size_t errorsBefore = errors.size();
+  std::optional<Fragment> fragment = lexFragment(file, *change, text);
+  Trial trial{.isHarmless = fragment.has_value()};
+  std::vector<Token> tokens = fragment ? std::move(fragment->tokens) : std::vector<Token>();
+  const IdentifierInfo* mark = compilation_.preprocessor().getIdentifierInfo(cursorMark);
+  const auto cursor = llvm::find_if(
+      tokens, [&](const Token& each) { return each.is(tok::identifier) && each.getIdentifierInfo() == mark; });
+  if (cursor != tokens.end() && isOneBody(tokens, /*strict=*/false)) {
+    cursor->setKind(tok::code_completion);
+    cursor->setIdentifierInfo(nullptr);
+    point.isInCode = true;
+    FunctionDecl& function = *change->body->function;
+    const HiddenDeclarations later(declarations_, whereParsed(file, *change->body), compilation_.sources());
+    const KeptBody kept(function);
+    const CompletionMode mode(compilation_.parser(), *point.consumer);
+    parseLate(compilation_.parser(), function, tokens);
+    trial.isAnswered = compilation_.preprocessor().isCodeCompletionReached();
+    trial.isHarmless = mode.hasUnwound() && compilation_.parser().getCurToken().is(tok::eof) &&
+                       !function.isInvalidDecl() && !declaresOutsideNames(function);
+  }
+  for (; errors.size() > errorsBefore; errors.pop_back())
+    trial.isHarmless &= errors.back().cause <= ErrorCause::Parsing;
+  return trial;
 }
 
 void BodyEditor::instantiated(FunctionDecl& function) {

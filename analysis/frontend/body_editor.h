@@ -24,6 +24,14 @@ class BodyEditor {
   /// The compilation's templates must have been instantiated once.
   [[nodiscard]] bool edit(SourceFile& file, const std::shared_ptr<const std::string>& text);
 
+  struct Trial {
+    bool isAnswered = false;
+    /// Otherwise the facts still hold, but nothing more may be parsed.
+    bool isHarmless = true;
+  };
+  /// Parses the body around a place in a newer `text` of the file, without making it the function's body.
+  Trial tryCompletion(const SourceFile& file, llvm::StringRef text, const CompletionPoint& point);
+
   /// To be called for each function that Clang has instantiated.
   void instantiated(clang::FunctionDecl& function);
   /// The instantiations of edited templates have no body until `instantiateAgain`.
@@ -39,13 +47,28 @@ class BodyEditor {
     std::uint32_t end = 0;
   };
 
+  struct Change {
+    const Body* body = nullptr;
+    std::string before;
+    std::string after;
+    /// Where it starts in the new text.
+    std::size_t offset = 0;
+  };
+  struct Fragment {
+    clang::FileID id;
+    std::vector<clang::Token> tokens;
+  };
+
   void survey();
   void addBody(clang::FunctionDecl& function);
-  bool replaceBody(SourceFile& file, const Body& body, const std::string& before, const std::string& after,
-                   unsigned line);
+  /// Nothing if the new text differs outside bodies.
+  std::optional<llvm::SmallVector<Change>> changesTo(const SourceFile& file, llvm::StringRef after);
+  std::optional<Change> bodyAt(const SourceFile& file, llvm::StringRef text, std::size_t offset);
+  /// The bodies of members are parsed when their outermost class is complete.
+  [[nodiscard]] clang::SourceLocation whereParsed(const SourceFile& file, const Body& body) const;
+  bool replaceBody(SourceFile& file, const Change& change);
   bool dropErrorsOf(const SourceFile& file, const Body& body);
-  std::optional<std::vector<clang::Token>> lexFragment(SourceFile& file, const Body& body, const std::string& text,
-                                                       unsigned line);
+  std::optional<Fragment> lexFragment(const SourceFile& file, const Change& change, llvm::StringRef whole);
   bool parseBody(clang::FunctionDecl& function, llvm::ArrayRef<clang::Token> tokens, clang::SourceLocation place);
   void outdateInstantiations(const clang::FunctionDecl& pattern);
 

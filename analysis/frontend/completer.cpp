@@ -7,6 +7,7 @@
 #include "analysis/frontend/compilation.h"
 #include "analysis/frontend/name_walker.h"
 #include "analysis/text.h"
+#include "analysis/text_completion.h"
 
 namespace cudals {
 
@@ -26,23 +27,27 @@ CodeCompleteOptions optionsFor(bool isQualified) {
 }
 
 /// Without the specifiers, as the side stands beside it.
-Signature signatureOf(const FunctionDecl& function) {
-  const PrintingPolicy policy = function.getASTContext().getPrintingPolicy();
-  Signature signature{
-      .label = isa<CXXConstructorDecl>(function) ? "" : function.getDeclaredReturnType().getAsString(policy) + " "};
-  llvm::raw_string_ostream out(signature.label);
-  out << function.getDeclName() << '(';
-  for (const ParmVarDecl* parameter : function.parameters()) {
-    if (!signature.parameters.empty()) out << ", ";
-    const std::size_t begin = signature.label.size();
-    QualType type = parameter->getType();
-    while (AttributedType::stripOuterNullability(type)) {
-    }
-    type.print(out, policy, parameter->getName());
-    signature.parameters.emplace_back(begin, signature.label.size());
+Signature signatureOf(const CodeCompleteConsumer::OverloadCandidate& callee, const PrintingPolicy& policy) {
+  const FunctionDecl* function = callee.getFunction();
+  const auto* type = cast<FunctionProtoType>(callee.getFunctionType());
+  std::vector<std::string> parameters(type->getNumParams());
+  for (const auto [index, parameter] : llvm::enumerate(parameters)) {
+    const NamedDecl* declaration = callee.getParamDecl(index);
+    llvm::raw_string_ostream out(parameter);
+    (function != nullptr ? function->getParamDecl(index)->getType() : type->getParamType(index))
+        .print(out, policy, declaration != nullptr ? declaration->getName() : "");
   }
-  out << (function.isVariadic() ? ", ...)" : ")");
-  return signature;
+  if (type->isVariadic()) parameters.emplace_back("...");
+  std::string opening = type->getReturnType().getAsString(policy) + " (*)";
+  if (function != nullptr) {
+    opening = isa<CXXConstructorDecl>(function) ? "" : function->getDeclaredReturnType().getAsString(policy) + " ";
+    opening += function->getNameAsString();
+  }
+  return Signature::of(opening + "(", parameters, ")");
+}
+
+bool hasSignature(const CodeCompleteConsumer::OverloadCandidate& callee) {
+  return isa_and_present<FunctionProtoType>(callee.getFunctionType());
 }
 
 class Completer final : public CodeCompleteConsumer {
@@ -89,11 +94,12 @@ class Completer final : public CodeCompleteConsumer {
     if (!wantsSignatures_ || !completion_.signatures.empty()) return;
     completion_.activeParameter = argument;
     for (const OverloadCandidate& overload : ArrayRef(overloads, count)) {
-      const FunctionDecl* function = overload.getFunction();
-      if (function == nullptr) continue;
-      Signature& signature = completion_.signatures.emplace_back(signatureOf(*function));
-      signature.side = sideOf(*function);
-      signature.isUsable = isUsable(sema, *function);
+      if (!hasSignature(overload)) continue;
+      Signature& signature = completion_.signatures.emplace_back(signatureOf(overload, sema.getPrintingPolicy()));
+      if (const FunctionDecl* function = overload.getFunction()) {
+        signature.side = sideOf(*function);
+        signature.isUsable = isUsable(sema, *function);
+      }
     }
     std::ranges::stable_partition(completion_.signatures, &Signature::isUsable);
   }
@@ -132,8 +138,9 @@ class Completer final : public CodeCompleteConsumer {
     const NamedDecl& named = *found.getUnderlyingDecl();
     if (found.getIdentifier() == nullptr || !matches(found.getName())) return;
     Candidate candidate{found.getNameAsString(), kindOf(named), {}, sideOf(named), isUsable(sema, named)};
-    if (const FunctionDecl* function = named.getAsFunction()) {
-      candidate.detail = signatureOf(*function).label;
+    if (auto* function = const_cast<FunctionDecl*>(named.getAsFunction());
+        function != nullptr && hasSignature(function)) {
+      candidate.detail = signatureOf(function, sema.getPrintingPolicy()).label;
     } else if (const auto* value = dyn_cast<ValueDecl>(&named)) {
       candidate.detail = value->getType().getAsString(sema.getPrintingPolicy());
     }
@@ -151,6 +158,9 @@ class Completer final : public CodeCompleteConsumer {
 
   /// Finds the macros, and the names of the precompiled header.
   void addByIdentifier(Sema& sema, bool wantsNames) {
+    // There are tens of thousands, so a letter is waited for.
+    completion_.isCut = typed_.empty();
+    if (typed_.empty()) return;
     IdentifierTable& table = sema.getPreprocessor().getIdentifierTable();
     std::vector<StringRef> names;
     for (const auto& entry : table) {
@@ -167,7 +177,7 @@ class Completer final : public CodeCompleteConsumer {
     };
     llvm::sort(names, [&](StringRef a, StringRef b) { return order(a) < order(b); });
     completion_.isCut = names.size() > mostLookups;
-    for (const StringRef name : ArrayRef(names).take_front(typed_.empty() ? 0 : mostLookups)) {
+    for (const StringRef name : ArrayRef(names).take_front(mostLookups)) {
       IdentifierInfo& identifier = table.get(name);
       LookupResult found(sema, &identifier, {}, Sema::LookupOrdinaryName);
       found.suppressDiagnostics();
@@ -198,47 +208,28 @@ class Completer final : public CodeCompleteConsumer {
   std::map<std::string, Ranked> byName_;
 };
 
-/// Clang has no signature for what stands between `<<<` and `>>>`.
-std::optional<Completion> launchSignature(StringRef before) {
-  const std::size_t open = before.rfind("<<<");
-  if (open == StringRef::npos) return std::nullopt;
-  const StringRef inside = before.substr(open + 3);
-  if (inside.contains(">>>") || inside.contains(';') || inside.count('(') != inside.count(')') ||
-      lineAt(before, open).contains("//"))
-    return std::nullopt;
-  Completion completion;
-  int depth = 0;
-  for (const char c : inside) {
-    depth += static_cast<int>(c == '(' || c == '{') - static_cast<int>(c == ')' || c == '}');
-    completion.activeParameter += c == ',' && depth == 0 ? 1 : 0;
-  }
-  Signature& signature = completion.signatures.emplace_back(Signature{"<<<"});
-  for (const StringRef parameter : {"dim3 grid", "dim3 block", "size_t sharedBytes = 0", "cudaStream_t stream = 0"}) {
-    signature.parameters.emplace_back(signature.label.size(), signature.label.size() + parameter.size());
-    signature.label += parameter.str() + (parameter.starts_with("cudaStream_t") ? ">>>" : ", ");
-  }
-  return completion;
-}
-
 }  // namespace
 
-Completion completeAt(const Job& job, const Texts& texts, const std::string& file, std::uint32_t offset,
-                      bool wantsSignatures) {
+Completion completeAt(const Job& job, LiveUnit& unit, const Texts& texts, const Cursor& cursor,
+                      llvm::function_ref<void()> beforeFullParse) {
+  const auto& [file, offset, wantsSignatures] = cursor;
   const StringRef before = StringRef(*texts.at(file)).take_front(offset);
-  if (std::optional<Completion> launch = wantsSignatures ? launchSignature(before) : std::nullopt)
-    return std::move(*launch);
-  StringRef head = before;
-  while (!head.empty() && (isNameCharacter(head.back()) || !llvm::isASCII(head.back()))) head = head.drop_back();
-  const StringRef typed = before.substr(head.size());
+  std::optional<Completion> fromText = wantsSignatures ? launchSignature(before) : headerNames(before, file, unit);
+  if (!fromText && wantsSignatures) fromText = macroSignature(before, unit);
+  if (fromText) return std::move(*fromText);
+  const StringRef typed = lastWordOf(before);
+  const StringRef head = before.drop_back(typed.size());
   Completion completion{.wordStart = static_cast<std::uint32_t>(head.size())};
   if (!wantsSignatures && !typed.empty() && llvm::isDigit(typed.front())) return completion;
   const bool isQualified =
       llvm::any_of(std::array{".", "->", "::"}, [&](StringRef access) { return head.rtrim().ends_with(access); });
   CompletionPoint point{.file = file, .offset = completion.wordStart};
   const StringRef function = before.substr(before.rfind("\n}") + 1);
-  Completer completer(job.settings, point, function.count("#if") > function.count("#endif"), typed, isQualified,
-                      wantsSignatures, completion);
+  Completer completer(job.settings, point, endsInsideConditional(function), typed, isQualified, wantsSignatures,
+                      completion);
   point.consumer = &completer;
+  if (unit.completeInBody(texts, point)) return completion;
+  beforeFullParse();
   llvm::consumeError(Compilation::parseUnit(job, texts, /*delaysTemplates=*/false, &point).takeError());
   return completion;
 }

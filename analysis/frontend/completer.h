@@ -4,13 +4,14 @@
 
 #include "analysis/build/settings.h"
 #include "analysis/completion.h"
+#include "analysis/frontend/live_unit.h"
 #include "analysis/report.h"
 
 namespace cudals {
 
-/// Parses the unit up to a place in one of `texts`, apart from the live unit and without the other bodies.
-/// It gives either candidates or signatures.
-Completion completeAt(const Job& job, const Texts& texts, const std::string& file, std::uint32_t offset,
-                      bool wantsSignatures);
+/// Gives either candidates or signatures, for a place in one of `texts`. Where the live unit cannot tell, the unit is
+/// parsed apart from it, up to that place and without the other bodies.
+Completion completeAt(const Job& job, LiveUnit& unit, const Texts& texts, const Cursor& cursor,
+                      llvm::function_ref<void()> beforeFullParse);
 
 }  // namespace cudals

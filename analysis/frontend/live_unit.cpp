@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <clang/Lex/HeaderSearch.h>
+
 #include "analysis/files.h"
 #include "analysis/frontend/annotations.h"
 #include "analysis/frontend/body_editor.h"
@@ -34,19 +36,11 @@ class ClangUnit final : public LiveUnit {
 
   Change update(const Texts& texts) override {
     Change change = Change::None;
-    // A header that was missing may be there by now.
-    if (compilation_->sema().getDiagnostics().hasFatalErrorOccurred()) return Change::NeedsFreshParse;
-    for (auto& [path, file] : compilation_->map().files()) {
-      if (file.readings == 0) continue;
-      const auto open = texts.find(path);
-      if (open == texts.end()) {
-        if (file.isOpen || (file.isUsers && fileStamp(path) != file.stamp)) return Change::NeedsFreshParse;
-      } else if (!file.isOpen) {
-        return Change::NeedsFreshParse;
-      } else if (open->second != file.text && *open->second != *file.text) {
-        if (!edit(file, open->second)) return Change::NeedsFreshParse;
-        change = Change::Applied;
-      }
+    const std::optional<std::vector<SourceFile*>> edited = editedFiles(texts);
+    if (!edited) return Change::NeedsFreshParse;
+    for (SourceFile* file : *edited) {
+      if (!edit(*file, texts.at(file->path))) return Change::NeedsFreshParse;
+      change = Change::Applied;
     }
     if (change == Change::Applied) {
       // One instantiation of an edited template shows most of what the edit did.
@@ -55,6 +49,35 @@ class ClangUnit final : public LiveUnit {
       if (hasDoubtfulError(/*isComplete=*/false)) return Change::NeedsFreshParse;
     }
     return change;
+  }
+
+  bool completeInBody(const Texts& texts, const CompletionPoint& point) override {
+    const std::optional<std::vector<SourceFile*>> edited = editedFiles(texts);
+    const auto file = compilation_->map().files().find(point.file);
+    if (!edited || (!isEdited_ && !isComplete_) || !takesBodies() || file == compilation_->map().files().end() ||
+        llvm::any_of(*edited, [&](const SourceFile* each) { return each != &file->second; }))
+      return false;
+    const BodyEditor::Trial trial = editor_.tryCompletion(file->second, *texts.at(point.file), point);
+    isSpent_ = !trial.isHarmless;
+    return trial.isAnswered;
+  }
+
+  [[nodiscard]] std::vector<std::string> includeFolders() const override {
+    std::vector<std::string> folders;
+    for (const DirectoryLookup& folder : compilation_->preprocessor().getHeaderSearchInfo().search_dir_range())
+      folders.push_back(folder.getName().str());
+    return folders;
+  }
+
+  [[nodiscard]] std::optional<std::vector<std::string>> macroParameters(StringRef name) const override {
+    const Preprocessor& preprocessor = compilation_->preprocessor();
+    const MacroDirective* history = preprocessor.getLocalMacroDirectiveHistory(preprocessor.getIdentifierInfo(name));
+    const MacroInfo* macro = history != nullptr ? history->getMacroInfo() : nullptr;
+    if (macro == nullptr || !macro->isFunctionLike()) return std::nullopt;
+    std::vector<std::string> parameters;
+    for (const IdentifierInfo* each : macro->params()) parameters.push_back(each->getName().str());
+    if (macro->isVariadic()) parameters.back() = macro->isGNUVarargs() ? parameters.back() + "..." : "...";
+    return parameters;
   }
 
   [[nodiscard]] bool doubtsDelayedTemplates() const override {
@@ -70,6 +93,7 @@ class ClangUnit final : public LiveUnit {
   }
 
   Progress complete(llvm::function_ref<bool()> interrupt) override {
+    if (isSpent_ && !isComplete_) return Progress::NeedsFreshParse;
     while (!isComplete()) {
       for (const FunctionDecl* function : liveOutdated()) {
         if (interrupt()) return Progress::Interrupted;
@@ -188,11 +212,28 @@ class ClangUnit final : public LiveUnit {
     return paths;
   }
 
+  /// The open files whose text is new. Nothing if more has changed than that.
+  [[nodiscard]] std::optional<std::vector<SourceFile*>> editedFiles(const Texts& texts) const {
+    // A header that was missing may be there by now.
+    if (isSpent_ || compilation_->sema().getDiagnostics().hasFatalErrorOccurred()) return std::nullopt;
+    std::vector<SourceFile*> edited;
+    for (auto& [path, file] : compilation_->map().files()) {
+      if (file.readings == 0) continue;
+      const auto open = texts.find(path);
+      if (file.isOpen != (open != texts.end())) return std::nullopt;
+      if (!file.isOpen && file.isUsers && fileStamp(path) != file.stamp) return std::nullopt;
+      if (file.isOpen && open->second != file.text && *open->second != *file.text) edited.push_back(&file);
+    }
+    return edited;
+  }
+
+  /// Only C++ has bodies that can be parsed late.
+  [[nodiscard]] bool takesBodies() const {
+    return !compilation_->job().settings.isOpenCl && allocatedBytes() <= firstBytes_ + mostGrowthBytes;
+  }
+
   bool edit(SourceFile& file, const std::shared_ptr<const std::string>& text) {
-    // Only C++ has bodies that can be parsed late.
-    if (compilation_->job().settings.isOpenCl) return false;
-    if (!isEdited_ && complete([] { return false; }) != Progress::Complete) return false;
-    if (allocatedBytes() > firstBytes_ + mostGrowthBytes) return false;
+    if ((!isEdited_ && complete([] { return false; }) != Progress::Complete) || !takesBodies()) return false;
     isEdited_ = true;
     isComplete_ = false;
     const bool applied = editor_.edit(file, text);
@@ -274,6 +315,8 @@ class ClangUnit final : public LiveUnit {
   std::optional<Reach> reach_;
   bool isComplete_ = false;
   bool isEdited_ = false;
+  /// A completion has left something behind that a fresh parse would not have.
+  bool isSpent_ = false;
   std::size_t firstBytes_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@
 #include "analysis/report.h"
 
 namespace cudals {
+
+struct CompletionPoint;
 
 /// One pass over one unit, parsed and kept alive for edits.
 class LiveUnit {
@@ -31,6 +34,13 @@ class LiveUnit {
 
   /// Catches up with the texts and with the files on disk. After NeedsFreshParse the unit is of no further use.
   virtual Change update(const Texts& texts) = 0;
+
+  /// Completes inside a function's body by parsing just that, if nothing else in `texts` has changed. The facts stay.
+  virtual bool completeInBody(const Texts& texts, const CompletionPoint& point) = 0;
+  /// Where `#include <...>` looks, and `#include "..."` after the file's own folder.
+  [[nodiscard]] virtual std::vector<std::string> includeFolders() const = 0;
+  /// Of its last definition. Nothing unless it takes arguments.
+  [[nodiscard]] virtual std::optional<std::vector<std::string>> macroParameters(llvm::StringRef name) const = 0;
 
   /// Whether there is an error in a library, which the delay may have caused, as it makes later names visible.
   [[nodiscard]] virtual bool doubtsDelayedTemplates() const = 0;

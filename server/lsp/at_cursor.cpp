@@ -34,8 +34,10 @@ void hover(const Request& request) {
 
 void completion(const Request& request) {
   const llvm::StringRef before = textBefore(request);
-  // Of the trigger characters, these two count only as the end of an operator.
-  if (isTriggered(request) && !before.ends_with(".") && !before.ends_with("->") && !before.ends_with("::")) {
+  // Of the trigger characters, some count only as the end of an operator, and some only in a header's name.
+  const bool isInInclude = lineAt(before, before.size()).ltrim(" \t#").starts_with("include");
+  if (isTriggered(request) && !isInInclude && !before.ends_with(".") && !before.ends_with("->") &&
+      !before.ends_with("::")) {
     request.answer(nullptr);
     return;
   }

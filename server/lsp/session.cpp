@@ -58,7 +58,7 @@ Json capabilitiesFor(const ClientAbilities& client, bool isDiagnosticsOnly) {
   };
   if (isDiagnosticsOnly) return capabilities;
   capabilities.update({
-      {"completionProvider", {{"triggerCharacters", Json::array({".", ">", ":"})}}},
+      {"completionProvider", {{"triggerCharacters", Json::array({".", ">", ":", "<", "\"", "/"})}}},
       {"signatureHelpProvider", {{"triggerCharacters", Json::array({"(", ",", "<"})}}},
       {"semanticTokensProvider", {{"legend", semanticTokensLegend()}, {"full", true}}},
       {"documentSymbolProvider", true},

@@ -206,8 +206,8 @@ void UnitChecker::ask(const wire::Query& query, std::function<void(wire::Answer)
   const auto text = texts_.find(query.range.file);
   const llvm::StringRef above =
       text != texts_.end() ? llvm::StringRef(*text->second).take_front(query.range.begin) : "";
-  const bool mayDiffer = query.topic != wire::Topic::Outline && !first_->report().passesAreAlike &&
-                         above.count("#if") > above.count("#endif");
+  const bool mayDiffer =
+      query.topic != wire::Topic::Outline && !first_->report().passesAreAlike && endsInsideConditional(above);
   const std::vector<Runner> passes = mayDiffer ? allPasses() : std::vector{first_};
   askInTurn({passes.begin(), passes.end()}, query, std::move(then));
 }

@@ -119,7 +119,7 @@ class Worker {
     if (query.topic == Fixes) answer.fixes = analyzer_.fixes(query.rule, query.range);
     if (query.topic == Outline) answer.outline = analyzer_.outline(file, std::nullopt);
     if (query.topic == Name) answer.outline = analyzer_.outline(file, offset);
-    if (completes) answer.completion = analyzer_.completion(texts_, file, offset, query.topic == Signatures);
+    if (completes) answer.completion = analyzer_.completion(texts_, {file, offset, query.topic == Signatures});
     send(answer);
   }
 

@@ -137,6 +137,12 @@ void expectEditsToEqualFreshParses(const Job& job, const std::string& file, Text
   for (unsigned step = 0; step < count; ++step) {
     const std::shared_ptr<const std::string> before = texts.at(file);
     texts[file] = std::make_shared<std::string>(typist.next());
+    // A completion must leave no trace.
+    const std::size_t at = commonHead(*before, *texts.at(file));
+    if (step % 2 == 0) {
+      const auto place = static_cast<std::uint32_t>(std::min(at + step % 23, texts.at(file)->size()));
+      std::ignore = edited.completion(texts, {file, place, step % 4 == 0});
+    }
     if (step % 7 == 3) {
       // The next edit arrives before the templates are done.
       edited.update(texts);
@@ -144,7 +150,6 @@ void expectEditsToEqualFreshParses(const Job& job, const std::string& file, Text
       continue;
     }
     Analyzer fresh(job);
-    const std::size_t at = commonHead(*before, *texts.at(file));
     ASSERT_EQ(findingsAfter(edited, texts), findingsAfter(fresh, texts))
         << "seed " << seed << ", step " << step << ", at " << at << ": " << lineAt(*before, at).str()
         << "\nnow: " << lineAt(*texts.at(file), at).str() << "\n----\n"
