@@ -32,6 +32,12 @@ struct Signature {
   Side side = Side::None;
   bool isUsable = true;
 
+  /// A last parameter with `...` takes all further arguments.
+  [[nodiscard]] std::uint32_t parameterFor(std::uint32_t argument) const {
+    const bool takesRest = !parameters.empty() && label.find("...", parameters.back().first) != std::string::npos;
+    return takesRest ? std::min<std::uint32_t>(argument, parameters.size() - 1) : argument;
+  }
+
   static Signature of(std::string opening, const std::vector<std::string>& parameters, const char* closing) {
     Signature signature{std::move(opening)};
     for (const std::string& parameter : parameters) {
@@ -52,7 +58,8 @@ struct Completion {
   std::uint32_t wordStart = 0;
   /// A longer word may have candidates that are left out.
   bool isCut = false;
-  std::uint32_t activeParameter = 0;
+  /// The number of the argument at the cursor.
+  std::uint32_t argument = 0;
 };
 
 }  // namespace cudals

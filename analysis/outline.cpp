@@ -4,6 +4,11 @@
 
 namespace cudals {
 
+llvm::StringRef spelling(Side side) {
+  constexpr std::array spellings = {"", "__host__", "__device__", "__host__ __device__", "__global__"};
+  return spellings.at(static_cast<std::size_t>(side));
+}
+
 void Outline::add(const Outline& other) {
   const auto shift = static_cast<std::uint32_t>(named.size());
   const std::vector<Occurrence> own = occurrences;

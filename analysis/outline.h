@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/StringRef.h>
+
 #include "analysis/finding.h"
 
 namespace cudals {
@@ -28,6 +30,9 @@ enum class NameKind : std::uint8_t {
 
 /// Where a function runs or a variable lives.
 enum class Side : std::uint8_t { None, Host, Device, Both, Kernel };
+
+/// As in `__device__`.
+llvm::StringRef spelling(Side side);
 
 struct Named {
   /// The same in every unit that sees it. Empty for what only its own file can name.

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,11 +9,9 @@
 #include "analysis/build/architecture.h"
 #include "analysis/finding.h"
 #include "analysis/linkage.h"
+#include "analysis/texts.h"
 
 namespace cudals {
-
-/// The unsaved text of the open files, by real path.
-using Texts = std::map<std::string, std::shared_ptr<const std::string>, std::less<>>;
 
 struct Hover {
   Range range;

@@ -54,7 +54,7 @@ std::optional<Completion> launchSignature(StringRef before) {
   return Completion{
       .signatures = {Signature::of(
           "<<<", {"dim3 grid", "dim3 block", "size_t sharedBytes = 0", "cudaStream_t stream = 0"}, ">>>")},
-      .activeParameter = list->commas};
+      .argument = list->commas};
 }
 
 std::optional<Completion> macroSignature(StringRef before, const LiveUnit& unit) {
@@ -63,10 +63,7 @@ std::optional<Completion> macroSignature(StringRef before, const LiveUnit& unit)
   const StringRef name = lastWordOf(before.take_front(list->begin - 1).rtrim());
   const std::optional<std::vector<std::string>> parameters = name.empty() ? std::nullopt : unit.macroParameters(name);
   if (!parameters) return std::nullopt;
-  const bool isVariadic = !parameters->empty() && parameters->back().ends_with("...");
-  return Completion{
-      .signatures = {Signature::of(name.str() + "(", *parameters, ")")},
-      .activeParameter = isVariadic ? std::min<std::uint32_t>(list->commas, parameters->size() - 1) : list->commas};
+  return Completion{.signatures = {Signature::of(name.str() + "(", *parameters, ")")}, .argument = list->commas};
 }
 
 std::optional<Completion> headerNames(StringRef before, const std::string& file, const LiveUnit& unit) {

@@ -1,11 +1,46 @@
 #include "protocol/json_rpc.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+
 namespace cudals::protocol {
 namespace {
 
 constexpr int deepestNesting = 200;
 
 bool isId(const Json& id) { return id.is_string() || id.is_number(); }
+
+/// Which half of a surrogate pair the text starts with an escape of: 1, 2, or 0 for neither.
+int surrogateHalf(llvm::StringRef text) {
+  unsigned unit = 0;
+  if (!text.starts_with("\\u") || !llvm::to_integer(text.substr(2, 4), unit, 16) || unit < 0xD800 || unit > 0xDFFF)
+    return 0;
+  return unit < 0xDC00 ? 1 : 2;
+}
+
+/// Editors do send buffers that are not Unicode, and to drop one would leave its text out of step for good. Each bad
+/// unit becomes a `?`, which keeps the columns.
+std::string asUnicode(llvm::StringRef body) {
+  std::string mended;
+  mended.reserve(body.size());
+  while (!body.empty()) {
+    const llvm::StringRef plain = body.take_while([](char c) { return llvm::isASCII(c) && c != '\\'; });
+    std::size_t length = plain.size();
+    bool isBad = false;
+    if (const int half = surrogateHalf(body)) {
+      isBad = half == 2 || surrogateHalf(body.substr(6)) != 2;
+      length = isBad ? 6 : 12;
+    } else if (body.starts_with("\\")) {
+      length = 2;
+    } else if (plain.empty()) {
+      isBad = llvm::isLegalUTF8Sequence(body.bytes_begin(), body.bytes_end()) == 0;
+      length = isBad ? 1 : llvm::getNumBytesForUTF8(*body.bytes_begin());
+    }
+    mended += isBad ? "?" : body.take_front(length);
+    body = body.substr(length);
+  }
+  return mended;
+}
 
 }  // namespace
 
@@ -16,7 +51,7 @@ void Connection::receive(const Frame& frame) {
   }
   Json message;
   try {
-    message = Json::parse(frame.body, [](int depth, Json::parse_event_t, Json&) {
+    message = Json::parse(asUnicode(frame.body), [](int depth, Json::parse_event_t, Json&) {
       if (depth > deepestNesting) throw RpcError(ErrorCode::ParseError, "it is nested more than 200 deep");
       return true;
     });
@@ -79,7 +114,9 @@ void Connection::notify(std::string_view method, Json params) {
 
 void Connection::request(std::string_view method, Json params, std::function<void()> onSuccess) {
   awaited_[++lastId_] = std::move(onSuccess);
-  send({{"id", lastId_}, {"method", method}, {"params", std::move(params)}});
+  Json message = {{"id", lastId_}, {"method", method}};
+  if (!params.is_null()) message["params"] = std::move(params);
+  send(std::move(message));
 }
 
 void Connection::sendError(const Json& id, ErrorCode code, const std::string& message) {

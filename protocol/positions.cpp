@@ -15,7 +15,8 @@ struct Character {
 
 Character firstOf(std::string_view text, Encoding encoding) {
   const auto* begin = reinterpret_cast<const llvm::UTF8*>(text.data());
-  if (llvm::isLegalUTF8Sequence(begin, begin + text.size()) == 0) return {};
+  // An editor takes any other byte for a letter of Latin-1.
+  if (llvm::isLegalUTF8Sequence(begin, begin + text.size()) == 0) return {1, encoding == Encoding::Utf8 ? 2U : 1U};
   const unsigned bytes = llvm::getNumBytesForUTF8(*begin);
   if (encoding == Encoding::Utf8) return {bytes, bytes};
   return {bytes, encoding == Encoding::Utf16 && bytes == 4 ? 2U : 1U};

@@ -11,9 +11,8 @@ const protocol::LineIndex& Places::linesOf(const std::string& file) {
   const auto known = known_.find(file);
   if (known != known_.end() && known->second.openText == openText && known->second.stamp == stamp)
     return known->second.lines;
-  const protocol::LineIndex lines(
-      openText != nullptr ? openText : std::make_shared<const std::string>(readFile(file).value_or("")),
-      /*skipsByteOrderMark=*/openText == nullptr);
+  const protocol::LineIndex lines(currentText(open_, file),
+                                  /*skipsByteOrderMark=*/openText == nullptr);
   return known_.insert_or_assign(file, Known{openText, stamp, lines}).first->second.lines;
 }
 

@@ -42,10 +42,7 @@ std::set<std::string> searchedFolders(const BuildSettings& unit, llvm::ArrayRef<
   return folders;
 }
 
-std::string IncludeGraph::textOf(const std::string& file) const {
-  const auto open = unsaved_.find(file);
-  return open != unsaved_.end() ? *open->second : readFile(file).value_or("");
-}
+std::string IncludeGraph::textOf(const std::string& file) const { return *currentText(unsaved_, file); }
 
 const IncludeGraph::Scan& IncludeGraph::scanOf(const std::string& file) {
   const auto [known, isNew] = scans_.try_emplace(file);

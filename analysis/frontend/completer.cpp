@@ -92,7 +92,7 @@ class Completer final : public CodeCompleteConsumer {
   void ProcessOverloadCandidates(Sema& sema, unsigned argument, OverloadCandidate* overloads, unsigned count,
                                  SourceLocation /*open*/, bool /*isBraced*/) override {
     if (!wantsSignatures_ || !completion_.signatures.empty()) return;
-    completion_.activeParameter = argument;
+    completion_.argument = argument;
     for (const OverloadCandidate& overload : ArrayRef(overloads, count)) {
       if (!hasSignature(overload)) continue;
       Signature& signature = completion_.signatures.emplace_back(signatureOf(overload, sema.getPrintingPolicy()));

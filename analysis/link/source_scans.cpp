@@ -80,8 +80,8 @@ SourceScans::File& SourceScans::look(StringRef file) {
 std::uint64_t SourceScans::digestOf(StringRef file) {
   File& known = look(file);
   if (!known.digest) {
-    const std::optional<std::string> text = known.unsaved != nullptr ? *known.unsaved : readFile(file.str());
-    known.digest = text ? llvm::xxh3_64bits(*text) : 0;
+    const bool exists = known.stamp != 0 || known.unsaved != nullptr;
+    known.digest = exists ? llvm::xxh3_64bits(*currentText(unsaved_, file.str())) : 0;
   }
   return *known.digest;
 }
@@ -89,7 +89,7 @@ std::uint64_t SourceScans::digestOf(StringRef file) {
 SourceScans::File& SourceScans::scanned(StringRef file) {
   File& known = look(file);
   if (std::exchange(known.isScanned, true)) return known;
-  const std::string text = known.unsaved != nullptr ? *known.unsaved : readFile(file.str()).value_or("");
+  const std::string text = *currentText(unsaved_, file.str());
   const std::vector<std::uint32_t> before = std::exchange(known.words, wordsIn(text));
   const StringRef lastingName = files_.find(file)->first();
   for (const std::uint32_t word : known.words) {

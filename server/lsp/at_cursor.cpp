@@ -41,11 +41,12 @@ void completion(const Request& request) {
     request.answer(nullptr);
     return;
   }
-  request.ask(wire::Topic::Candidates, [cursor = static_cast<std::uint32_t>(before.size())](
+  request.ask(wire::Topic::Candidates, [text = request.workspace.texts().at(request.file),
+                                        cursor = static_cast<std::uint32_t>(before.size())](
                                            const Request& request, const wire::Answer& answer) {
     const Completion& completion = answer.completion;
-    const Json range = request.translator.range({request.file, completion.wordStart, cursor});
-    const bool skipsUnderscores = request.workspace.texts().at(request.file)->c_str()[completion.wordStart] != '_';
+    const Json range = request.translator.range(protocol::LineIndex(text), completion.wordStart, cursor);
+    const bool skipsUnderscores = text->c_str()[completion.wordStart] != '_';
     Json items = Json::array();
     for (const Candidate& each : completion.candidates) {
       const std::string remark = remarkOn(each.side, each.isUsable);
@@ -82,10 +83,12 @@ void signatureHelp(const Request& request) {
                             {"parameters", std::move(parameters)},
                             {"documentation", remarkOn(each.side, each.isUsable)}});
     }
-    request.answer(signatures.empty() ? Json()
-                                      : Json{{"signatures", signatures},
-                                             {"activeSignature", 0},
-                                             {"activeParameter", answer.completion.activeParameter}});
+    request.answer(
+        signatures.empty()
+            ? Json()
+            : Json{{"signatures", signatures},
+                   {"activeSignature", 0},
+                   {"activeParameter", answer.completion.signatures.front().parameterFor(answer.completion.argument)}});
   });
 }
 

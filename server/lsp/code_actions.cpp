@@ -15,13 +15,11 @@ bool asksFor(const Json& only, llvm::StringRef kind) {
 }
 
 struct Gathering {
-  Texts texts;
   std::vector<ShownFinding> findings;
   std::vector<bool> isSelected;
   std::vector<std::vector<Fix>> fixes;
   bool wantsFixAll = false;
   bool insistsOnFixAll = false;
-  std::size_t missing = 1;
 };
 
 Json actionsFor(const Gathering& gathering, Translator& translator) {
@@ -57,11 +55,11 @@ void codeActions(const Request& request) {
   const std::uint32_t end = translator.offsetOf(file, params.at("range").at("end"));
   const Json only = params.value(Json::json_pointer("/context/only"), Json());
   // A fix may edit a header that has just been written.
-  if (!workspace.findingsIn(file).empty()) workspace.noticeChangedInputs();
+  const auto gathering = std::make_shared<Gathering>(workspace.findingsIn(file));
+  if (!gathering->findings.empty()) workspace.noticeChangedInputs();
   workspace.use(file);
   const bool wantsQuickFixes = only.empty() || asksFor(only, "quickfix");
 
-  const auto gathering = std::make_shared<Gathering>(workspace.texts(), workspace.findingsIn(file));
   for (const ShownFinding& shown : gathering->findings) {
     gathering->isSelected.push_back(wantsQuickFixes && shown.shownAt.begin <= end && begin <= shown.shownAt.end);
   }
@@ -70,24 +68,18 @@ void codeActions(const Request& request) {
       gathering->insistsOnFixAll || (only.empty() && llvm::is_contained(gathering->isSelected, true));
   gathering->fixes.resize(gathering->findings.size());
 
-  const auto arrive = [request, gathering] {
-    if (--gathering->missing != 0) return;
-    if (request.workspace.texts() == gathering->texts) {
-      request.answer(actionsFor(*gathering, request.translator));
-    } else {
-      request.refuseAsStale();
-    }
-  };
+  const Join join(request,
+                  [gathering](const Request& request) { request.answer(actionsFor(*gathering, request.translator)); });
   for (std::size_t index = 0; index < gathering->findings.size(); ++index) {
     const ShownFinding& shown = gathering->findings[index];
     if (!gathering->isSelected[index] && !gathering->wantsFixAll) continue;
-    ++gathering->missing;
-    workspace.unitNamed(shown.unit)->fixes(shown.finding, [gathering, index, arrive](std::vector<Fix> fixes) {
-      gathering->fixes[index] = std::move(fixes);
-      arrive();
-    });
+    workspace.unitNamed(shown.unit)
+        ->fixes(shown.finding, [gathering, index, arrive = join.expect()](std::vector<Fix> fixes) {
+          gathering->fixes[index] = std::move(fixes);
+          arrive();
+        });
   }
-  arrive();
+  join.close();
 }
 
 }  // namespace cudals

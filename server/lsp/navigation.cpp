@@ -19,39 +19,26 @@ bool isSame(const Named& a, const Named& b) { return a.key == b.key && (!a.key.e
 /// `then` gets the outlines of the open and closed files that hold `word`.
 void search(const Request& request, const std::string& word, bool isLocal,
             std::function<void(const Request&, const Outlines&)> then) {
-  struct Search {
-    Texts texts;
-    Outlines found;
-    std::size_t missing = 1;
-  };
-  const auto state = std::make_shared<Search>(request.workspace.texts());
-  const auto arrive = [request, state, then = std::move(then)] {
-    if (--state->missing != 0) return;
-    if (request.workspace.texts() == state->texts) {
-      then(request, state->found);
-    } else {
-      request.refuseAsStale();
-    }
-  };
-  for (const auto& [file, text] : state->texts) {
+  const auto found = std::make_shared<Outlines>();
+  const Join join(request, [found, then = std::move(then)](const Request& request) { then(request, *found); });
+  for (const auto& [file, text] : request.workspace.texts()) {
     UnitChecker* unit = (isLocal && file != request.file) || text->find(word) == std::string::npos
                             ? nullptr
                             : request.workspace.use(file);
     if (unit == nullptr) continue;
-    ++state->missing;
-    unit->outline(file, [state, arrive, file](std::optional<Outline> outline) {
-      if (outline) state->found[file] = std::make_shared<const Outline>(std::move(*outline));
+    unit->outline(file, [found, arrive = join.expect(), file](std::optional<Outline> outline) {
+      if (outline) (*found)[file] = std::make_shared<const Outline>(std::move(*outline));
       arrive();
     });
   }
   if (!isLocal) {
-    ++state->missing;
-    request.workspace.index().findOutlines(state->texts, word, [state, arrive](const Outlines& closed) {
-      state->found.insert(closed.begin(), closed.end());
-      arrive();
-    });
+    request.workspace.index().findOutlines(request.workspace.texts(), word,
+                                           [found, arrive = join.expect()](const Outlines& closed) {
+                                             found->insert(closed.begin(), closed.end());
+                                             arrive();
+                                           });
   }
-  arrive();
+  join.close();
 }
 
 using Visit = llvm::function_ref<void(const Outline&, const Occurrence&, const Range&)>;
@@ -98,16 +85,15 @@ void withDefinedName(const Request& request, std::function<void(const Request&, 
 }
 
 /// Outlines hold no macros, so their names are looked for in the text.
-Json mentionsOf(const Request& request, llvm::StringRef macro, const Outlines& outlines) {
+Json mentionsOf(const Request& request, const Named& macro, bool wantsDefinition, const Outlines& outlines) {
   Json locations = Json::array();
   for (const auto& [file, outline] : outlines) {
-    const auto open = request.workspace.texts().find(file);
-    const std::string text = open != request.workspace.texts().end() ? *open->second : readFile(file).value_or("");
-    for (const llvm::StringRef word : wordsOf(text)) {
-      const auto begin = static_cast<std::uint32_t>(word.data() - text.data());
-      if (word == macro)
-        locations.push_back(
-            request.translator.location({file, begin, static_cast<std::uint32_t>(begin + word.size())}));
+    const std::shared_ptr<const std::string> text = currentText(request.workspace.texts(), file);
+    for (const llvm::StringRef word : wordsOf(*text)) {
+      const auto begin = static_cast<std::uint32_t>(word.data() - text->data());
+      const Range place{file, begin, static_cast<std::uint32_t>(begin + word.size())};
+      if (word == macro.name && (wantsDefinition || place != macro.place))
+        locations.push_back(request.translator.location(place));
     }
   }
   return locations;
@@ -167,7 +153,8 @@ void references(const Request& request) {
   withName(request, [wantsDeclarations](const Request& request, const Named& named) {
     search(request, wordOf(named), named.key.empty() && named.kind != NameKind::Macro,
            [named, wantsDeclarations](const Request& request, const Outlines& outlines) {
-             Json locations = named.kind == NameKind::Macro ? mentionsOf(request, named.name, outlines) : Json::array();
+             Json locations = named.kind == NameKind::Macro ? mentionsOf(request, named, wantsDeclarations, outlines)
+                                                            : Json::array();
              eachOccurrence(outlines, [&](const Outline& outline, const Occurrence& each, const Range& range) {
                if (isSame(outline.named[each.named], named) && (wantsDeclarations || !each.declares()))
                  locations.push_back(request.translator.location(range));

@@ -10,14 +10,38 @@ void Request::ask(wire::Topic topic, std::function<void(const Request&, wire::An
     return;
   }
   unit->ask({topic, {file, offset, offset}},
-            [request = *this, then = std::move(then), text = workspace.texts().at(file)](wire::Answer reply) {
+            [request = *this, topic, then = std::move(then), text = workspace.texts().at(file)](wire::Answer reply) {
               const auto current = request.workspace.texts().find(request.file);
-              if (current != request.workspace.texts().end() && current->second == text) {
+              if (current != request.workspace.texts().end() && (current->second == text || wire::completes(topic))) {
                 then(request, std::move(reply));
               } else {
                 request.refuseAsStale();
               }
             });
+}
+
+struct Join::State {
+  Request request;
+  std::function<void(const Request&)> then;
+  Texts texts;
+  std::size_t missing = 1;
+};
+
+Join::Join(const Request& request, std::function<void(const Request&)> then)
+    : state_(std::make_shared<State>(request, std::move(then), request.workspace.texts())) {}
+
+std::function<void()> Join::expect() const {
+  ++state_->missing;
+  return [state = state_] { arrive(*state); };
+}
+
+void Join::arrive(State& state) {
+  if (--state.missing != 0) return;
+  if (state.request.workspace.texts() == state.texts) {
+    state.then(state.request);
+  } else {
+    state.request.refuseAsStale();
+  }
 }
 
 }  // namespace cudals

@@ -19,8 +19,26 @@ struct Request {
   /// Tells the client that the text has changed since.
   std::function<void()> refuseAsStale;
 
-  /// Asks the file's unit about `params.position`, if there is one. `then` does not run once the text has changed.
+  /// Asks the file's unit about `params.position`, if there is one. Once the text has changed, `then` runs only for
+  /// what may be typed, which a client still has use for.
   void ask(wire::Topic topic, std::function<void(const Request&, wire::Answer)> then) const;
+};
+
+/// Waits for several answers. Then it goes on, or refuses the request if any text has changed meanwhile.
+class Join {
+ public:
+  Join(const Request& request, std::function<void(const Request&)> then);
+
+  /// The result is to be called when one more answer is in.
+  [[nodiscard]] std::function<void()> expect() const;
+  /// To be called after the last `expect`.
+  void close() const { arrive(*state_); }
+
+ private:
+  struct State;
+  static void arrive(State& state);
+
+  std::shared_ptr<State> state_;
 };
 
 // Each of these answers one method.

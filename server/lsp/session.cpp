@@ -8,11 +8,8 @@
 #include <llvm/Support/Path.h>
 
 #include "analysis/build/toolkit.h"
-#include "analysis/files.h"
-#include "analysis/rules/rule.h"
 #include "analysis/text.h"
 #include "protocol/standard_streams.h"
-#include "protocol/uri.h"
 #include "server/lsp/progress.h"
 #include "server/lsp/request.h"
 
@@ -28,15 +25,17 @@ constexpr unsigned ticksBetweenDiskChecks = 4;
 struct Feature {
   llvm::StringLiteral method;
   void (*answer)(const Request&);
+  /// The client asks for it again when the server says so.
+  bool isRefreshed = false;
 };
 
 constexpr auto features = std::to_array<Feature>({
     {"textDocument/hover", hover},
     {"textDocument/codeAction", codeActions},
-    {"textDocument/inlayHint", inlayHints},
+    {"textDocument/inlayHint", inlayHints, true},
     {"textDocument/completion", completion},
     {"textDocument/signatureHelp", signatureHelp},
-    {"textDocument/semanticTokens/full", semanticTokens},
+    {"textDocument/semanticTokens/full", semanticTokens, true},
     {"textDocument/documentSymbol", documentSymbols},
     {"textDocument/definition", definition},
     {"textDocument/references", references},
@@ -46,40 +45,7 @@ constexpr auto features = std::to_array<Feature>({
     {"workspace/symbol", workspaceSymbols},
 });
 
-Json capabilitiesFor(const ClientAbilities& client, bool isDiagnosticsOnly) {
-  // Announcing `diagnosticProvider` as well would make editors show each finding twice.
-  Json capabilities = {
-      {"positionEncoding", client.encoding == protocol::Encoding::Utf8 ? "utf-8" : "utf-16"},
-      {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
-      {"hoverProvider", true},
-      {"inlayHintProvider", true},
-      {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix", "source.fixAll"})}}},
-      {"experimental", {{"completeDiagnostics", true}}},
-  };
-  if (isDiagnosticsOnly) return capabilities;
-  capabilities.update({
-      {"completionProvider", {{"triggerCharacters", Json::array({".", ">", ":", "<", "\"", "/"})}}},
-      {"signatureHelpProvider", {{"triggerCharacters", Json::array({"(", ",", "<"})}}},
-      {"semanticTokensProvider", {{"legend", semanticTokensLegend()}, {"full", true}}},
-      {"documentSymbolProvider", true},
-      {"workspaceSymbolProvider", true},
-      {"definitionProvider", true},
-      {"referencesProvider", true},
-      {"callHierarchyProvider", true},
-  });
-  return capabilities;
-}
-
-std::vector<std::string> foldersOf(const Json& initialization) {
-  std::vector<std::string> folders;
-  const auto add = [&](const Json& uri) {
-    if (const auto path = uri.is_string() ? protocol::pathOfUri(uri.get<std::string>()) : std::nullopt)
-      folders.push_back(realPath(*path));
-  };
-  for (const Json& folder : initialization.value("workspaceFolders", Json())) add(folder.at("uri"));
-  if (folders.empty()) add(initialization.value("rootUri", Json()));
-  return folders;
-}
+std::string uriOf(const Json& params) { return params.at("textDocument").at("uri"); }
 
 class Session {
  public:
@@ -110,26 +76,35 @@ class Session {
     } else if (method == "shutdown") {
       isShutDown_ = true;
       connection_.answer(id, nullptr);
-    } else if (params.contains("textDocument") &&
-               !protocol::pathOfUri(params["textDocument"].at("uri").get<std::string>())) {
-      // A buffer that has never been saved has no build, and is not checked.
-      connection_.answer(
-          id, method == "textDocument/diagnostic" ? Json{{"kind", "full"}, {"items", Json::array()}} : Json());
     } else if (method == "textDocument/diagnostic") {
-      const std::string file = openFileOf(params);
-      pulls_.emplace_back(id, file);
+      if (Document* document = openedAs(uriOf(params))) documents_->use(*document);
+      pulls_.emplace_back(id, uriOf(params));
       publish();
     } else if (const auto* feature =
                    llvm::find_if(features, [&](const Feature& each) { return each.method == method; });
                feature != features.end()) {
-      feature->answer({*workspace_, *translator_, method.starts_with("textDocument/") ? openFileOf(params) : "",
-                       std::move(params), [this, id](Json result) { connection_.answer(id, std::move(result)); },
-                       [this, id] {
-                         connection_.refuse(id, ErrorCode::ContentModified, "the text has changed since the request");
-                       }});
+      answer(*feature, params, id);
     } else {
       throw RpcError(ErrorCode::MethodNotFound, "cudals does not offer " + method);
     }
+  }
+
+  void answer(const Feature& feature, Json& params, const Json& id) {
+    std::string file;
+    if (feature.method.starts_with("textDocument/")) {
+      Document* document = documents_->find(uriOf(params));
+      // Two texts of one file must not take turns for ever, each calling for a refresh.
+      if (document == nullptr || (feature.isRefreshed && *document->text != *workspace_->texts().at(document->file))) {
+        connection_.answer(id, nullptr);
+        return;
+      }
+      if (!feature.isRefreshed) documents_->use(*document);
+      file = document->file;
+    }
+    feature.answer(
+        {*workspace_, *translator_, file, std::move(params),
+         [this, id](Json result) { connection_.answer(id, std::move(result)); },
+         [this, id] { connection_.refuse(id, ErrorCode::ContentModified, "the text has changed since the request"); }});
   }
 
   void onNotification(const std::string& method, Json& params) {
@@ -138,9 +113,9 @@ class Session {
     if (method == "textDocument/didOpen") {
       open(params.at("textDocument"));
     } else if (method == "textDocument/didChange") {
-      change(params);
+      if (Document* document = openedAs(uriOf(params))) change(*document, params);
     } else if (method == "textDocument/didClose") {
-      close(openFileOf(params));
+      if (const Document* document = openedAs(uriOf(params))) close(*document);
     } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
       workspace_->noticeNewFiles();
     }
@@ -148,47 +123,31 @@ class Session {
   }
 
   Json initialize(const Json& params) {
-    const ClientAbilities client = ClientAbilities::from(params.value("capabilities", Json::object()));
-    Json options = params.value("initializationOptions", Json());
-    if (options.empty()) options = Json::object();
-    const Json capabilities = capabilitiesFor(client, options.value("diagnosticsOnly", false));
-    ProjectOptions project{.folders = foldersOf(params),
-                           .buildFolder = options.value("buildFolder", ""),
-                           .configuration = options.value("configuration", ""),
-                           .ruleIds = allRuleIds()};
-    if (!project.buildFolder.empty())
-      project.buildFolder = realPath(project.buildFolder, project.folders.empty() ? "" : project.folders.front());
-    workspace_ = std::make_unique<Workspace>(loop_, std::move(project), [this] { publish(); });
-    translator_ = std::make_unique<Translator>(client, workspace_->texts(), documents_);
+    Handshake settled(params);
+    workspace_ = std::make_unique<Workspace>(loop_, std::move(settled.project), [this] { publish(); });
+    documents_ = std::make_unique<Documents>(*workspace_);
+    translator_ = std::make_unique<Translator>(settled.client, workspace_->texts(), *documents_);
     tick(0);
-    return {{"capabilities", capabilities}, {"serverInfo", {{"name", "cudals"}, {"version", CUDALS_VERSION}}}};
+    return settled.result;
   }
 
-  [[nodiscard]] std::string openFileOf(const Json& params) const {
-    const std::string uri = params.at("textDocument").at("uri");
-    for (const auto& [file, document] : documents_) {
-      if (document.uri == uri) return file;
-    }
-    const std::optional<std::string> path = protocol::pathOfUri(uri);
-    if (!path || !documents_.contains(realPath(*path)))
-      throw RpcError(ErrorCode::InvalidParams, uri + " is not an open file");
-    return realPath(*path);
+  /// Null for a buffer that has never been saved, which has no build and is not checked.
+  Document* openedAs(const std::string& uri) {
+    Document* document = documents_->find(uri);
+    if (document == nullptr && fileOfUri(uri)) throw RpcError(ErrorCode::InvalidParams, uri + " is not an open file");
+    return document;
   }
 
   void open(Json& document) {
     const std::string uri = document.at("uri");
-    const std::optional<std::string> path = protocol::pathOfUri(uri);
-    if (!path) throw RpcError(ErrorCode::InvalidParams, uri + " is not a file");
-    const std::string file = realPath(*path);
-    std::string text = std::move(document.at("text").get_ref<std::string&>());
-    documents_[file] = {uri, document.at("version")};
-    workspace_->open(file, std::move(text));
+    if (const std::optional<std::string> file = fileOfUri(uri))
+      documents_->open({uri, *file, document.at("version"),
+                        std::make_shared<const std::string>(std::move(document.at("text").get_ref<std::string&>()))});
   }
 
-  void change(Json& params) {
-    const std::string file = openFileOf(params);
+  void change(Document& document, Json& params) {
     const std::int64_t version = params.at("textDocument").at("version");
-    std::shared_ptr<const std::string> text = workspace_->texts().at(file);
+    std::shared_ptr<const std::string> text = document.text;
     for (Json& change : params.at("contentChanges")) {
       std::string changed = std::move(change.at("text").get_ref<std::string&>());
       if (const Json range = change.value("range", Json()); !range.is_null()) {
@@ -200,15 +159,13 @@ class Session {
       }
       text = std::make_shared<const std::string>(std::move(changed));
     }
-    documents_.at(file).version = version;
-    workspace_->change(file, std::move(text));
+    documents_->change(document, version, std::move(text));
   }
 
-  void close(const std::string& file) {
-    connection_.notify("textDocument/publishDiagnostics",
-                       {{"uri", documents_.at(file).uri}, {"diagnostics", Json::array()}});
-    documents_.erase(file);
-    workspace_->close(file);
+  void close(const Document& document) {
+    if (!document.file.ends_with(ProjectFile::name))
+      connection_.notify("textDocument/publishDiagnostics", {{"uri", document.uri}, {"diagnostics", Json::array()}});
+    documents_->close(document);
   }
 
   Json diagnostics(const std::vector<ShownFinding>& findings) {
@@ -226,7 +183,7 @@ class Session {
     for (const Finding& mistake : mistakes) byFile[mistake.range.file].push_back({mistake, mistake.range});
     for (const auto& [file, findings] : byFile) {
       connection_.notify("textDocument/publishDiagnostics",
-                         {{"uri", protocol::uriOfPath(file)}, {"diagnostics", diagnostics(findings)}});
+                         {{"uri", translator_->uriOf(file)}, {"diagnostics", diagnostics(findings)}});
     }
   }
 
@@ -249,7 +206,8 @@ class Session {
       connection_.notify("window/showMessage", {{"type", 2}, {"message", noToolkitAdvice.str()}});
     }
     publishMistakes();
-    for (auto& [file, document] : documents_) {
+    for (const auto& [file, inUse] : documents_->inUse()) {
+      Document& document = *inUse;
       publishStatus(file, document);
       if (!workspace_->hasReported(file) || file.ends_with(ProjectFile::name)) continue;
       std::vector<ShownFinding> findings = workspace_->findingsIn(file);
@@ -261,18 +219,26 @@ class Session {
       document.published = std::move(findings);
     }
     std::erase_if(pulls_, [&](const auto& pull) {
-      const auto& [id, file] = pull;
-      workspace_->hasten(file);
-      if (!workspace_->isComplete(file)) return false;
-      connection_.answer(id, {{"kind", "full"}, {"items", diagnostics(workspace_->findingsIn(file))}});
+      const auto& [id, uri] = pull;
+      const Document* document = documents_->find(uri);
+      std::vector<ShownFinding> findings;
+      if (document != nullptr && documents_->inUse().at(document->file) != document) {
+        connection_.refuse(id, ErrorCode::ContentModified, "the file has been edited by another path");
+      } else if (document != nullptr) {
+        workspace_->hasten(document->file);
+        if (!workspace_->isComplete(document->file)) return false;
+        findings = workspace_->findingsIn(document->file);
+      }
+      connection_.answer(id, {{"kind", "full"}, {"items", diagnostics(findings)}});
       return true;
     });
     if (busyFile().empty()) progress_.finish();
   }
 
   [[nodiscard]] std::string busyFile() const {
-    const auto busy = llvm::find_if(documents_, [&](const auto& open) { return !workspace_->hasReported(open.first); });
-    return busy != documents_.end() ? busy->first : "";
+    const auto busy =
+        llvm::find_if(documents_->inUse(), [&](const auto& open) { return !workspace_->hasReported(open.first); });
+    return busy != documents_->inUse().end() ? busy->first : "";
   }
 
   void showProgress() {
@@ -285,12 +251,18 @@ class Session {
     }
   }
 
+  void refreshViews() {
+    if (translator_->client().refreshesTokens) connection_.request("workspace/semanticTokens/refresh", nullptr, [] {});
+    if (translator_->client().refreshesHints) connection_.request("workspace/inlayHint/refresh", nullptr, [] {});
+  }
+
   void tick(unsigned count) {
     ticker_.expires_after(tickInterval);
     ticker_.async_wait([this, count](boost::system::error_code) {
       if (isShutDown_) return;
       if (translator_->client().progress) showProgress();
       workspace_->useSpareTime();
+      if (workspace_->takeChangeFromElsewhere()) refreshViews();
       // Not every client can watch files.
       if (count % ticksBetweenDiskChecks == 0) {
         workspace_->noticeChangesOnDisk();
@@ -305,8 +277,8 @@ class Session {
   Progress progress_;
   Progress indexProgress_;
   boost::asio::steady_timer ticker_;
-  Documents documents_;
   std::unique_ptr<Workspace> workspace_;
+  std::unique_ptr<Documents> documents_;
   std::unique_ptr<Translator> translator_;
   std::vector<std::pair<Json, std::string>> pulls_;
   std::vector<Finding> publishedMistakes_;

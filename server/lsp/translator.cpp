@@ -1,22 +1,14 @@
 #include "server/lsp/translator.h"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
+#include "analysis/files.h"
 #include "analysis/text.h"
 #include "protocol/uri.h"
 
 namespace cudals {
 namespace {
-
-/// Null where the client says nothing.
-Json at(const Json& capabilities, const char* path) {
-  const Json::json_pointer pointer(path);
-  return capabilities.contains(pointer) ? capabilities[pointer] : Json();
-}
-
-bool offers(const Json& list, const char* wanted) {
-  return list.is_array() && std::find(list.begin(), list.end(), wanted) != list.end();
-}
 
 /// A fence has to be longer than any run of backticks in the code.
 std::string fenced(const std::string& code) {
@@ -27,29 +19,10 @@ std::string fenced(const std::string& code) {
 
 }  // namespace
 
-ClientAbilities ClientAbilities::from(const Json& capabilities) {
-  return {.encoding = offers(at(capabilities, "/general/positionEncodings"), "utf-8") ? protocol::Encoding::Utf8
-                                                                                      : protocol::Encoding::Utf16,
-          .relatedInformation = at(capabilities, "/textDocument/publishDiagnostics/relatedInformation") == true,
-          .markdown = offers(at(capabilities, "/textDocument/hover/contentFormat"), "markdown"),
-          .documentChanges = at(capabilities, "/workspace/workspaceEdit/documentChanges") == true,
-          .progress = at(capabilities, "/window/workDoneProgress") == true,
-          .symbolTrees = at(capabilities, "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true,
-          .labelDetails = at(capabilities, "/textDocument/completion/completionItem/labelDetailsSupport") == true,
-          .labelOffsets =
-              at(capabilities,
-                 "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport") == true};
-}
-
 int symbolKindOf(const Named& named) {
   // LSP's SymbolKind for each NameKind, from among those that every client knows.
   constexpr std::array kinds = {12, 6, 9, 13, 13, 13, 8, 5, 14, 3, 5, 14, 14, 1};
   return kinds.at(static_cast<std::size_t>(named.kind));
-}
-
-llvm::StringRef spelling(Side side) {
-  constexpr std::array spellings = {"", "__host__", "__device__", "__host__ __device__", "__global__"};
-  return spellings.at(static_cast<std::size_t>(side));
 }
 
 protocol::Position Translator::positionOf(const std::string& file, std::uint32_t offset) {
@@ -79,17 +52,23 @@ std::uint32_t Translator::offsetOf(const std::string& file, const Json& position
 }
 
 std::string Translator::uriOf(const std::string& file) const {
-  const auto open = documents_.find(file);
-  return open != documents_.end() ? open->second.uri : protocol::uriOfPath(file);
+  if (const auto open = documents_.inUse().find(file); open != documents_.inUse().end()) return open->second->uri;
+  // By another path, the editor would open the file a second time.
+  for (const auto& [real, spelled] : llvm::reverse(client_.folders)) {
+    llvm::SmallString<256> path(file);
+    if (isInside(file, real) && real != spelled &&
+        llvm::sys::path::replace_path_prefix(path, real, llvm::StringRef(spelled).rtrim('/')))
+      return protocol::uriOfPath(path.str());
+  }
+  return protocol::uriOfPath(file);
 }
 
-Json Translator::range(const Range& range) {
-  const protocol::LineIndex& lines = places_.linesOf(range.file);
+Json Translator::range(const protocol::LineIndex& lines, std::uint32_t begin, std::uint32_t end) const {
   const auto position = [&](std::uint32_t offset) {
     const protocol::Position found = lines.positionOf(offset, client_.encoding);
     return Json{{"line", found.line}, {"character", found.character}};
   };
-  return {{"start", position(range.begin)}, {"end", position(range.end)}};
+  return {{"start", position(begin)}, {"end", position(end)}};
 }
 
 Json Translator::diagnostic(const ShownFinding& shown) {
@@ -137,8 +116,8 @@ Json Translator::workspaceEdit(const std::vector<Edit>& edits) {
       continue;
     }
     // With the version, the client refuses the edit once the text has moved on.
-    const auto open = documents_.find(file);
-    const Json version = open != documents_.end() ? Json(open->second.version) : Json();
+    const auto open = documents_.inUse().find(file);
+    const Json version = open != documents_.inUse().end() ? Json(open->second->version) : Json();
     result["documentChanges"].push_back(
         {{"textDocument", {{"uri", uriOf(file)}, {"version", version}}}, {"edits", std::move(textEdits)}});
   }

@@ -1,47 +1,18 @@
 #pragma once
 
-#include <map>
-#include <optional>
 #include <string>
 
-#include "protocol/json_rpc.h"
-#include "server/lsp/workspace.h"
+#include "server/lsp/documents.h"
+#include "server/lsp/handshake.h"
 #include "server/places.h"
 
 namespace cudals {
-
-using protocol::Json;
-
-struct ClientAbilities {
-  protocol::Encoding encoding = protocol::Encoding::Utf16;
-  bool relatedInformation = false;
-  bool markdown = false;
-  bool documentChanges = false;
-  bool progress = false;
-  bool symbolTrees = false;
-  bool labelDetails = false;
-  bool labelOffsets = false;
-
-  static ClientAbilities from(const Json& capabilities);
-};
-
-struct Document {
-  /// As the client spells it.
-  std::string uri;
-  std::int64_t version = 0;
-  std::optional<std::int64_t> publishedVersion;
-  std::vector<ShownFinding> published;
-  Json status;
-};
-
-/// By real path.
-using Documents = std::map<std::string, Document>;
 
 /// Puts the analysis's values into LSP's terms, and positions into offsets.
 class Translator {
  public:
   Translator(ClientAbilities client, const Texts& texts, const Documents& documents)
-      : client_(client), places_(texts), documents_(documents) {}
+      : client_(std::move(client)), places_(texts), documents_(documents) {}
 
   std::uint32_t offsetOf(const std::string& file, const Json& position);
   Json diagnostic(const ShownFinding& shown);
@@ -49,7 +20,8 @@ class Translator {
   Json workspaceEdit(const std::vector<Edit>& edits);
 
   protocol::Position positionOf(const std::string& file, std::uint32_t offset);
-  Json range(const Range& range);
+  Json range(const Range& range) { return this->range(places_.linesOf(range.file), range.begin, range.end); }
+  [[nodiscard]] Json range(const protocol::LineIndex& lines, std::uint32_t begin, std::uint32_t end) const;
   Json location(const Range& place) { return {{"uri", uriOf(place.file)}, {"range", range(place)}}; }
   Json symbol(const Named& named, const Range& place);
   [[nodiscard]] std::string uriOf(const std::string& file) const;
@@ -63,7 +35,5 @@ class Translator {
 
 protocol::Position positionFrom(const Json& position);
 int symbolKindOf(const Named& named);
-/// As in `__device__`.
-llvm::StringRef spelling(Side side);
 
 }  // namespace cudals

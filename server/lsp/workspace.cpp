@@ -29,9 +29,9 @@ Workspace::Workspace(boost::asio::io_context& loop, ProjectOptions options, std:
       pool_(setup_, texts_, [this](OpenUnit& unit) { reported(unit); }),
       linking_(setup_, project_.options(), texts_, pool_, onReport_) {}
 
-void Workspace::open(const std::string& file, std::string text) {
+void Workspace::open(const std::string& file, std::shared_ptr<const std::string> text) {
   const bool changed = forgetDescriptionsIfChanged();
-  change(file, std::make_shared<const std::string>(std::move(text)));
+  change(file, std::move(text));
   // An open header may find a better unit in the new file.
   assignUnits([&](const std::string& each) {
     return changed || each == file || (file.ends_with(".cu") && !each.ends_with(".cu"));
@@ -73,6 +73,7 @@ void Workspace::hasten(const std::string& file) {
 
 bool Workspace::forgetDescriptionsIfChanged() {
   if (!project_.forgetIfChanged()) return false;
+  isChangedFromElsewhere_ = true;
   linking_.index().forgetBuildDescriptions();
   linking_.outdate();
   return true;
@@ -111,6 +112,8 @@ void Workspace::useSpareTime() {
 }
 
 void Workspace::outdateReadersOf(const std::string& file) {
+  for (const std::string& other : llvm::make_first_range(contexts_))
+    isChangedFromElsewhere_ |= other != file && unitFor(other) != nullptr && unitFor(other)->reads(file);
   for (auto& [name, unit] : pool_.units()) {
     // While it parses, a unit may come to read any file.
     if (unit.checker->reads(file) || !unit.checker->isComplete() || unitFor(file) == unit.checker.get())
@@ -147,7 +150,10 @@ void Workspace::noticeChangedInputs() {
       bool isStale = false;
       for (auto& [file, stamp] : stamps) {
         const std::string now = fileStamp(file);
-        isStale |= std::exchange(stamp, now) != now && !texts_.contains(file);
+        const std::string before = std::exchange(stamp, now);
+        if (before == now || texts_.contains(file)) continue;
+        isStale = true;
+        isChangedFromElsewhere_ |= !before.empty();
       }
       return isStale;
     };

@@ -30,7 +30,7 @@ class Workspace {
  public:
   Workspace(boost::asio::io_context& loop, ProjectOptions options, std::function<void()> onReport);
 
-  void open(const std::string& file, std::string text);
+  void open(const std::string& file, std::shared_ptr<const std::string> text);
   void change(const std::string& file, std::shared_ptr<const std::string> text);
   void close(const std::string& file);
   /// The unit in which an open file is checked, if any, told of all changes and ready for questions.
@@ -46,6 +46,8 @@ class Workspace {
 
   /// To be called at a steady pace. While the user rests, work that was put off is done, and the index grows.
   void useSpareTime();
+  /// Once the user rests: whether an open file may read differently, for a change that was not to its own text.
+  bool takeChangeFromElsewhere() { return isUserResting() && std::exchange(isChangedFromElsewhere_, false); }
   [[nodiscard]] Index& index() { return linking_.index(); }
 
   [[nodiscard]] const std::vector<std::string>& folders() const { return project_.folders(); }
@@ -81,6 +83,7 @@ class Workspace {
   Linking linking_;
   std::chrono::steady_clock::time_point lastChange_;
   unsigned looksAtRest_ = 0;
+  bool isChangedFromElsewhere_ = false;
 };
 
 }  // namespace cudals

@@ -213,9 +213,7 @@ void UnitChecker::ask(const wire::Query& query, std::function<void(wire::Answer)
 }
 
 void UnitChecker::outline(const std::string& file, std::function<void(std::optional<Outline>)> then) {
-  const auto open = texts_.find(file);
-  const bool differs = !others_.empty() && ArchitectureTests::mayTellSides(
-                                               open != texts_.end() ? *open->second : readFile(file).value_or(""));
+  const bool differs = !others_.empty() && ArchitectureTests::mayTellSides(*currentText(texts_, file));
   const std::weak_ptr<PassRunner> host = differs ? others_.front() : nullptr;
   first_->ask({wire::Topic::Outline, {file}}, [host, file, then = std::move(then)](wire::Answer device) {
     askInTurn({host}, {wire::Topic::Outline, {file}},

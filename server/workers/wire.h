@@ -36,6 +36,8 @@ struct Update {
 
 enum class Topic : std::uint8_t { Hover, Fixes, Outline, Name, Candidates, Signatures };
 
+inline bool completes(Topic topic) { return topic == Topic::Candidates || topic == Topic::Signatures; }
+
 struct Query {
   Topic topic = Topic::Hover;
   Range range;

@@ -105,12 +105,12 @@ class Worker {
   void obey(const wire::Query& query) {
     using enum wire::Topic;
     const auto& [file, offset, end] = query.range;
-    // The server refuses an answer about a text that has moved on.
-    if (query.topic != Fixes && inbox_.holdsUpdateOf(file)) {
+    const bool completes = wire::completes(query.topic);
+    // The server refuses other answers about a text that has moved on.
+    if (query.topic != Fixes && !completes && inbox_.holdsUpdateOf(file)) {
       send(wire::Answer{query.id});
       return;
     }
-    const bool completes = query.topic == Candidates || query.topic == Signatures;
     if (!completes || analyzer_.fullParses() == 0) parse();
     // The findings matter more than the colours, which editors ask for after each key.
     if (query.topic == Outline && owesReport_ && analyzer_.isComplete()) advance();

@@ -137,6 +137,36 @@ def test_no_state_of_the_cache_changes_a_result(cudals, project, tmp_path):
     assert not list(tmp_path.glob("full/*/*"))
 
 
+@pytest.mark.parametrize("options", ["size=4k", "size=1m", "ro"])
+def test_a_full_or_read_only_disk_under_the_cache_changes_no_result(cudals, project, tmp_path, options):
+    for name in "abc":
+        project.write(f"{name}.cu", WRONG)
+    (disk := tmp_path / "disk").mkdir()
+    mounted = ["unshare", "--map-root-user", "--mount", "sh", "-c", f'mount -t tmpfs -o {options} tmpfs "$0" && "$@"', disk]
+    if subprocess.run([*mounted, "true"], check=False).returncode != 0:
+        pytest.skip("this system allows no private mounts")
+    twice = ["sh", "-c", '"$0" check >/dev/null; "$0" check', cudals]
+    environment = {**os.environ, "XDG_CACHE_HOME": str(disk)}
+    done = subprocess.run([*mounted, *twice], cwd=project.root, env=environment, capture_output=True, check=False)
+    assert (done.returncode, done.stdout, done.stderr) == check_with(cudals, project, tmp_path / "cache")
+
+
+def test_a_toolkit_that_is_upgraded_in_place_is_read_again(cudals, client, project, cache, tmp_path):
+    installed = Path(shutil.which("nvcc")).resolve().parents[1]
+    headers = next(installed.glob("**/include/cuda_runtime.h")).parent
+    toolkit = shutil.copytree(headers, tmp_path / "toolkit/include", ignore=shutil.ignore_patterns("cccl"))
+    project.write("cudals.yaml", f"toolkit: {toolkit.parent}\n")
+    for name in "abc":
+        path = project.write(f"{name}.cu", "int x = cudaNewFeature;\n")
+    client.show(path, path.read_text())
+    assert summary(client.diagnostics(path)) == [(0, "undeclared-name")]
+    assert check_with(cudals, project, cache)[1].count(b"error:") == 3
+    with (toolkit / "cuda_runtime_api.h").open("a") as header:
+        header.write("#define cudaNewFeature 1\n")
+    assert check_with(cudals, project, cache)[0] == 0
+    assert client.pushed(path, lambda found: not found) == []
+
+
 @pytest.mark.parametrize("option", ["-I", "-isystem"])
 def test_a_header_that_keeps_its_size_and_time_is_read_again(cudals, client, project, cache, option):
     header = project.write("lib/f.h", "__device__ int f();\n")

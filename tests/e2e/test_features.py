@@ -175,8 +175,13 @@ def labels(answer):
 def test_completes_outside_functions(editor, line, offered):
     editor.show("a.cu", f"#define BLOCK 1\nconst int größe = 1;\n{line}")
     assert offered in labels(editor.ask("completion", "a.cu", "\n" + line))
-    editor.show("a.cu", "#include <cuda_fp1>\n")
-    assert labels(editor.ask("completion", "a.cu", "fp1")) == []
+
+
+def test_completes_a_header_after_its_bracket_alone(editor):
+    typed = {"triggerKind": 2, "triggerCharacter": "<"}
+    editor.show("a.cu", "#include <\nbool b = 1 <")
+    assert "cuda_fp16.h" in labels(editor.ask("completion", "a.cu", "include <", context=typed))
+    assert editor.ask("completion", "a.cu", "1 <", context=typed) is None
 
 
 def test_finds_names_in_templates_macros_and_the_hosts_branch(editor):

@@ -1,6 +1,8 @@
+import json
 import os
 import shlex
 import signal
+import subprocess
 import time
 from pathlib import Path
 
@@ -166,6 +168,10 @@ def test_shows_a_mistake_in_the_project_file_and_notices_its_repair(client, proj
     client.show(path := project.write("a.cu", ""), "int x = y;\n")
     assert client.diagnostics(path)[0]["severity"] == 1
     assert summary(client.published[settings]["diagnostics"]) == [(2, "project-file")]
+    client.show(settings, settings.read_text())
+    client.notify("textDocument/didClose", {"textDocument": {"uri": settings.as_uri()}})
+    client.diagnostics(path)
+    assert settings not in client.published
     project.write("cudals.yaml", "rules:\n  undeclared-name: warning\n")
     client.pushed(path, lambda found: [each["severity"] for each in found] == [2])
     assert client.published[settings]["diagnostics"] == []
@@ -186,6 +192,8 @@ def test_goes_on_after_bad_messages(client, project):
         assert client._wait(lambda each: "error" in each)["error"]["code"] == -32700
     with pytest.raises(ServerFailure, match="is not an open file"):
         client.diagnostics(project.root / "missing.cu")
+    closed = {"textDocument": {"uri": (project.root / "missing.cu").as_uri()}}
+    assert client.request("textDocument/documentSymbol", closed) is None
     with pytest.raises(ServerFailure, match="does not offer"):
         client.request("textDocument/nonsense", {})
     client.notify("textDocument/didOpen", {"textDocument": 7})
@@ -205,6 +213,65 @@ def test_survives_its_workers_with_the_unsaved_text(client, project):
     assert client._wait(lambda each: each.get("id") == "slow")["error"]["code"] == -32800
     signal_workers(client, signal.SIGKILL)
     assert summary(client.diagnostics(path)) == [(1, "host-call-in-device-code")]
+
+
+def test_keeps_two_paths_of_one_file_apart(client, project):
+    real = project.write("real/a.cu", "")
+    (project.root / "link").symlink_to("real")
+    link = project.root / "link" / "a.cu"
+    client.show(link, "")
+    client.show(real, WRONG)
+    client.show(link, "\n" + WRONG)
+    assert summary(client.pushed(link, bool)) == [(2, "host-call-in-device-code")]
+    [found] = client.diagnostics(real)
+    [change] = actions_at(client, real, found)[0]["edit"]["documentChanges"]
+    assert (change["textDocument"]["uri"], change["edits"][0]["range"]["start"]["line"]) == (real.as_uri(), 0)
+    client.notify("textDocument/didClose", {"textDocument": {"uri": real.as_uri()}})
+    assert summary(client.diagnostics(link)) == [(2, "host-call-in-device-code")]
+
+
+def test_names_closed_files_by_the_clients_path_of_the_folder(cudals, project, cache, tmp_path):
+    project.write("a.h", "int host();\n")
+    (root := tmp_path / "link").symlink_to(project.root)
+    with Client(shlex.quote(cudals), root, cache, pull=True) as client:
+        client.show(root / "a.cu", '#include "a.h"\n__global__ void k() { host(); }\n')
+        [found] = client.diagnostics(root / "a.cu")
+        assert found["relatedInformation"][0]["location"]["uri"] == (root / "a.h").as_uri()
+
+
+def test_takes_a_text_that_is_not_unicode(client, project):
+    client.show(path := project.root / "a.cu", "/* \ud83d */ int x = y;\n")
+    assert client.diagnostics(path)[0]["range"]["start"] == {"line": 0, "character": 16}
+
+
+def test_answers_a_completion_that_typing_has_overtaken(client, project):
+    client.show(path := project.root / "a.cu", "")
+    client.diagnostics(path)
+    signal_workers(client, signal.SIGSTOP)
+    client.show(path, "int width;\nint x = wid")
+    place = {"textDocument": {"uri": path.as_uri()}, "position": {"line": 1, "character": 11}}
+    client._send({"id": "early", "method": "textDocument/completion", "params": place})
+    client.show(path, "\nint width;\nint x = widt")
+    signal_workers(client, signal.SIGCONT)
+    edit = client._wait(lambda each: each.get("id") == "early")["result"]["items"][0]["textEdit"]
+    assert (edit["newText"], edit["range"]["end"]) == ("width", place["position"])
+
+
+def test_asks_for_a_refresh_when_a_header_changes(cudals, project, cache):
+    abilities = {"workspace": {"semanticTokens": {"refreshSupport": True}}}
+    with Client(shlex.quote(cudals), project.root, cache, pull=True, capabilities=abilities) as client:
+        header = project.write("a.h", "int f();\n")
+        client.show(path := project.root / "a.cu", '#include "a.h"\n')
+        client.diagnostics(path)
+        client.show(header, "__device__ int f();\n")
+        assert "params" not in client._wait(lambda each: each.get("method") == "workspace/semanticTokens/refresh")
+
+
+@pytest.mark.parametrize("folder, says", [(None, b'"serverInfo"'), (7, b"the option 'buildFolder' must be a string")])
+def test_passes_over_a_null_option_and_names_a_wrong_one(cudals, folder, says):
+    body = json.dumps({"id": 1, "method": "initialize", "params": {"initializationOptions": {"buildFolder": folder}}})
+    frame = f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
+    assert says in subprocess.run([cudals], input=frame, capture_output=True, check=False).stdout
 
 
 def test_shows_progress_on_long_work(cudals, project, cache):

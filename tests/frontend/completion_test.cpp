@@ -18,7 +18,7 @@ std::vector<std::string> namesOf(const Completion& completion) {
   std::vector<std::string> names;
   for (const Candidate& each : completion.candidates) names.push_back(each.name);
   for (const Signature& each : completion.signatures)
-    names.push_back(compose("{0} at {1}", each.label, completion.activeParameter));
+    names.push_back(compose("{0} at {1}", each.label, each.parameterFor(completion.argument)));
   return names;
 }
 

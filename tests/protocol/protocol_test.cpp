@@ -75,6 +75,7 @@ TEST(Positions, ClampToTheLineAndTheText) {
 
 TEST(Positions, SeeAFileOnDiskAsAnEditorDoes) {
   EXPECT_EQ(indexOf("\xEF\xBB\xBF/*\xE9*/x", true).positionOf(8, Encoding::Utf16), (Position{0, 5}));
+  EXPECT_EQ(indexOf("/*\xE9*/x", true).positionOf(5, Encoding::Utf8), (Position{0, 6}));
 }
 
 class Rpc : public testing::Test {
@@ -96,6 +97,15 @@ TEST_F(Rpc, NamesEachKindOfBadMessage) {
   EXPECT_EQ(errorFor("[1]"), -32600);
   EXPECT_EQ(errorFor(R"({"id": {}, "method": "m"})"), -32600);
   EXPECT_EQ(errorFor(R"({"id": 1, "method": "m", "params": {}})"), -32602);
+}
+
+TEST(Message, ThatIsNotUnicodeKeepsItsColumns) {
+  Json received;
+  Connection connection([](std::string_view) {},
+                        {nullptr, [&](const std::string&, Json& params) { received = params; }});
+  connection.receive({.body = "{\"method\": \"m\", \"params\": [\"\xE9 \xC3\xA9 \xED\xA0\xBD\", "
+                              R"("\ud83d \ude00 \ud83d\ude00 \\ud83d"]})"});
+  EXPECT_EQ(received, Json::array({"? é ???", "? ? 😀 \\ud83d"}));
 }
 
 TEST_F(Rpc, AnswersACancelledRequestOnce) {

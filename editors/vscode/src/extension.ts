@@ -17,6 +17,8 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("cudals.restart", () => server.restart()),
     vscode.commands.registerCommand("cudals.doctor", () => reports.doctor()),
     vscode.commands.registerCommand("cudals.explain", () => reports.explain()),
+    // The server learns its folders once, at the start.
+    vscode.workspace.onDidChangeWorkspaceFolders(() => server.restart()),
     // Granting trust counts as a change of the restricted settings that the workspace has.
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("cudals")) await server.restart();
