@@ -39,7 +39,8 @@ struct Report {
   /// The other passes may find something else than they did before.
   bool callsForOtherPasses = false;
   /// Runs of leading directives that the cache lacks. Precompiled, they would speed up the next full parse.
-  std::vector<std::string> wantedPrefixes;
+  /// Present once for each full parse of a live job.
+  std::optional<std::vector<std::string>> wantedPrefixes;
 };
 
 }  // namespace cudals

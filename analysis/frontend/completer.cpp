@@ -18,10 +18,10 @@ namespace {
 constexpr std::size_t mostCandidates = 200;
 constexpr std::size_t mostLookups = 400;
 
-CodeCompleteOptions optionsFor(bool isQualified) {
+CodeCompleteOptions optionsFor(bool isNarrowed) {
   CodeCompleteOptions options;
-  // Loading all of a precompiled header takes ten times as long as the parse.
-  options.LoadExternal = isQualified;
+  // To list all that the headers declare takes ten times as long as the parse. It is looked up by name instead.
+  options.LoadExternal = options.IncludeGlobals = isNarrowed;
   options.IncludeMacros = false;
   return options;
 }
@@ -50,16 +50,29 @@ bool hasSignature(const CodeCompleteConsumer::OverloadCandidate& callee) {
   return isa_and_present<FunctionProtoType>(callee.getFunctionType());
 }
 
+std::string detailOf(const NamedDecl* named, const PrintingPolicy& policy) {
+  auto* function = named != nullptr ? const_cast<FunctionDecl*>(named->getAsFunction()) : nullptr;
+  if (function != nullptr && hasSignature(function)) return signatureOf(function, policy).label;
+  const auto* value = dyn_cast_if_present<ValueDecl>(named);
+  return value != nullptr ? value->getType().getAsString(policy) : "";
+}
+
+/// Whether only a few names can follow, which Clang knows best.
+bool narrowsNames(StringRef head) {
+  return llvm::any_of(std::array{".", "->", "::"}, [&](StringRef access) { return head.ends_with(access); }) ||
+         llvm::is_contained({"struct", "class", "union", "enum", "namespace", "using"}, lastWordOf(head));
+}
+
 class Completer final : public CodeCompleteConsumer {
  public:
   Completer(const BuildSettings& settings, const CompletionPoint& point, bool isConditional, StringRef typed,
-            bool isQualified, bool wantsSignatures, Completion& completion)
-      : CodeCompleteConsumer(optionsFor(isQualified)),
+            bool isNarrowed, bool wantsSignatures, Completion& completion)
+      : CodeCompleteConsumer(optionsFor(isNarrowed)),
         settings_(settings),
         point_(point),
         isConditional_(isConditional),
         typed_(typed),
-        isQualified_(isQualified),
+        isNarrowed_(isNarrowed),
         wantsSignatures_(wantsSignatures),
         completion_(completion) {}
 
@@ -85,8 +98,8 @@ class Completer final : public CodeCompleteConsumer {
         llvm::is_contained({CCC_TopLevel, CCC_TopLevelOrExpression, CCC_ClassStructUnion, CCC_Statement, CCC_Expression,
                             CCC_ParenthesizedExpression, CCC_Type, CCC_Recovery, CCC_Symbol, CCC_SymbolOrNewName},
                            context.getKind());
-    if (!isQualified_) addByIdentifier(sema, wantsNames);
-    rank();
+    if (!isNarrowed_) addByIdentifier(sema, wantsNames);
+    rank(sema.getPrintingPolicy());
   }
 
   void ProcessOverloadCandidates(Sema& sema, unsigned argument, OverloadCandidate* overloads, unsigned count,
@@ -108,8 +121,12 @@ class Completer final : public CodeCompleteConsumer {
   struct Ranked {
     Candidate candidate;
     unsigned priority = 0;
+    const NamedDecl* declaration = nullptr;
+    bool differsInCase = false;
 
-    [[nodiscard]] auto rank() const { return std::tuple(!candidate.isUsable, priority, candidate.name.size()); }
+    [[nodiscard]] auto rank() const {
+      return std::tuple(!candidate.isUsable, differsInCase, priority, candidate.name.size());
+    }
   };
 
   /// `sync` finds `__syncthreads`.
@@ -138,46 +155,45 @@ class Completer final : public CodeCompleteConsumer {
     const NamedDecl& named = *found.getUnderlyingDecl();
     if (found.getIdentifier() == nullptr || !matches(found.getName())) return;
     Candidate candidate{found.getNameAsString(), kindOf(named), {}, sideOf(named), isUsable(sema, named)};
-    if (auto* function = const_cast<FunctionDecl*>(named.getAsFunction());
-        function != nullptr && hasSignature(function)) {
-      candidate.detail = signatureOf(function, sema.getPrintingPolicy()).label;
-    } else if (const auto* value = dyn_cast<ValueDecl>(&named)) {
-      candidate.detail = value->getType().getAsString(sema.getPrintingPolicy());
-    }
     // The user's own names go before a library's, and a library's inner ones last.
     if (!isInUserCode(named)) priority += found.getName().starts_with("_") && candidate.side != Side::Device ? 50 : 10;
-    add(std::move(candidate), priority);
+    if (isa<VarDecl>(named) && memorySpace(cast<VarDecl>(named)) == Memory::Builtin) priority = CCP_MemberDeclaration;
+    add(std::move(candidate), priority, &named);
   }
 
-  void add(Candidate candidate, unsigned priority) {
+  void add(Candidate candidate, unsigned priority, const NamedDecl* declaration = nullptr) {
     if (!matches(candidate.name)) return;
-    const Ranked ranked{std::move(candidate), priority};
+    const bool differsInCase = !StringRef(candidate.name).contains(typed_);
+    const Ranked ranked{std::move(candidate), priority, declaration, differsInCase};
     const auto [known, isNew] = byName_.try_emplace(ranked.candidate.name, ranked);
     if (!isNew && ranked.rank() < known->second.rank()) known->second = ranked;
   }
 
-  /// Finds the macros, and the names of the precompiled header.
+  /// Finds the macros and the global names. A library has thousands, so those wait for a first letter.
   void addByIdentifier(Sema& sema, bool wantsNames) {
-    // There are tens of thousands, so a letter is waited for.
-    completion_.isCut = typed_.empty();
-    if (typed_.empty()) return;
     IdentifierTable& table = sema.getPreprocessor().getIdentifierTable();
-    std::vector<StringRef> names;
-    for (const auto& entry : table) {
-      if (entry.second->hasMacroDefinition() && matches(entry.first())) names.push_back(entry.first());
+    std::vector<std::tuple<bool, bool, bool, std::size_t, StringRef>> names;
+    const auto note = [&](StringRef name, bool isUsers) {
+      if (isUsers || !typed_.empty())
+        names.emplace_back(!isUsers, !name.starts_with(typed_), name.starts_with("_"), name.size(), name);
+    };
+    for (const auto& [name, identifier] : table) {
+      if (!matches(name)) continue;
+      const auto declared =
+          identifier->getFETokenInfo() != nullptr ? sema.IdResolver.begin(identifier) : sema.IdResolver.end();
+      if (declared != sema.IdResolver.end() || identifier->hasMacroDefinition())
+        note(name, declared != sema.IdResolver.end() && isInUserCode(**declared));
     }
-    if (IdentifierInfoLookup* external = table.getExternalIdentifierLookup()) {
+    if (IdentifierInfoLookup* external = typed_.empty() ? nullptr : table.getExternalIdentifierLookup()) {
       const std::unique_ptr<IdentifierIterator> all(external->getIdentifiers());
       for (StringRef name = all->Next(); !name.empty(); name = all->Next()) {
-        if (matches(name)) names.push_back(name);
+        if (matches(name)) note(name, /*isUsers=*/false);
       }
     }
-    const auto order = [&](StringRef name) {
-      return std::tuple(!name.starts_with(typed_), name.starts_with("_"), name.size(), name);
-    };
-    llvm::sort(names, [&](StringRef a, StringRef b) { return order(a) < order(b); });
-    completion_.isCut = names.size() > mostLookups;
-    for (const StringRef name : ArrayRef(names).take_front(mostLookups)) {
+    llvm::sort(names);
+    completion_.isCut = typed_.empty() || names.size() > mostLookups;
+    for (const auto& ordered : ArrayRef(names).take_front(mostLookups)) {
+      const StringRef name = std::get<StringRef>(ordered);
       IdentifierInfo& identifier = table.get(name);
       LookupResult found(sema, &identifier, {}, Sema::LookupOrdinaryName);
       found.suppressDiagnostics();
@@ -187,13 +203,13 @@ class Completer final : public CodeCompleteConsumer {
     }
   }
 
-  void rank() {
+  void rank(const PrintingPolicy& policy) {
     auto ranked = llvm::to_vector(llvm::make_second_range(byName_));
     std::ranges::stable_sort(ranked, {}, &Ranked::rank);
     completion_.isCut |= ranked.size() > mostCandidates;
     completion_.candidates.clear();
     for (const Ranked& each : ArrayRef(ranked).take_front(mostCandidates))
-      completion_.candidates.push_back(each.candidate);
+      completion_.candidates.emplace_back(each.candidate).detail = detailOf(each.declaration, policy);
   }
 
   const BuildSettings& settings_;
@@ -201,7 +217,7 @@ class Completer final : public CodeCompleteConsumer {
   /// Under an `#if`, where a function for both sides may have code for one.
   bool isConditional_;
   StringRef typed_;
-  bool isQualified_;
+  bool isNarrowed_;
   bool wantsSignatures_;
   Completion& completion_;
   CodeCompletionTUInfo info_{std::make_shared<GlobalCodeCompletionAllocator>()};
@@ -221,12 +237,10 @@ Completion completeAt(const Job& job, LiveUnit& unit, const Texts& texts, const 
   const StringRef head = before.drop_back(typed.size());
   Completion completion{.wordStart = static_cast<std::uint32_t>(head.size())};
   if (!wantsSignatures && !typed.empty() && llvm::isDigit(typed.front())) return completion;
-  const bool isQualified =
-      llvm::any_of(std::array{".", "->", "::"}, [&](StringRef access) { return head.rtrim().ends_with(access); });
   CompletionPoint point{.file = file, .offset = completion.wordStart};
   const StringRef function = before.substr(before.rfind("\n}") + 1);
-  Completer completer(job.settings, point, endsInsideConditional(function), typed, isQualified, wantsSignatures,
-                      completion);
+  Completer completer(job.settings, point, endsInsideConditional(function), typed, narrowsNames(head.rtrim()),
+                      wantsSignatures, completion);
   point.consumer = &completer;
   if (unit.completeInBody(texts, point)) return completion;
   beforeFullParse();

@@ -164,7 +164,7 @@ void PassRunner::receive(wire::Reported reported) {
     report_.inputs = std::move(report.inputs);
     freshRevision_ = reported.revision;
   }
-  if (!report.wantedPrefixes.empty()) report_.wantedPrefixes = std::move(report.wantedPrefixes);
+  if (report.wantedPrefixes) report_.wantedPrefixes = std::move(report.wantedPrefixes);
   if (!report.libraryInputs.empty()) report_.libraryInputs = std::move(report.libraryInputs);
   std::erase_if(recentSplices_, [&](const auto& recent) { return recent.first <= reported.revision; });
   if (report.linkage) {

@@ -44,7 +44,7 @@ class PassRunner {
   /// Whether the present text was parsed whole, and not by way of an edit to a body.
   [[nodiscard]] bool isFreshlyParsed() const { return freshRevision_ == revision_; }
   bool takeCallForOtherPasses() { return std::exchange(report_.callsForOtherPasses, false); }
-  std::vector<std::string> takeWantedPrefixes() { return std::exchange(report_.wantedPrefixes, {}); }
+  std::optional<std::vector<std::string>> takeWantedPrefixes() { return std::exchange(report_.wantedPrefixes, {}); }
 
  private:
   /// A new worker is sent the whole texts instead.

@@ -28,6 +28,7 @@ class Precompiler {
 
   boost::asio::io_context& loop_;
   std::deque<Task> tasks_;
+  Task running_;
   std::map<std::string, unsigned> toolkitRequests_;
   std::unique_ptr<WorkerProcess> worker_;
 };

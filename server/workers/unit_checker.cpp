@@ -95,8 +95,8 @@ void UnitChecker::otherReported(PassRunner& pass) {
 }
 
 void UnitChecker::passOnWantedPrefixes(PassRunner& pass) {
-  std::vector<std::string> prefixes = pass.takeWantedPrefixes();
-  if (!prefixes.empty() && setup_.onWantedPrefixes) setup_.onWantedPrefixes(pass.job(), std::move(prefixes));
+  std::optional<std::vector<std::string>> prefixes = pass.takeWantedPrefixes();
+  if (prefixes && setup_.onWantedPrefixes) setup_.onWantedPrefixes(pass.job(), std::move(*prefixes));
 }
 
 std::size_t UnitChecker::busyPasses() const {

@@ -58,6 +58,9 @@ TEST_F(Completions, InABodySeeWhatIsDeclaredAboveAndKeepTheUnit) {
   EXPECT_THAT(after("if (pair.^) {}"), IsSupersetOf({"first", "second"}));
   EXPECT_THAT(after("[&](int inner) { check(inn"), Contains("inner"));
   EXPECT_THAT(after("cudaMallocMan"), ElementsAre("cudaMallocManaged"));
+  EXPECT_THAT(after("check(1, 2); "), IsSupersetOf({"check", "scaler", "data"}));
+  EXPECT_THAT(after("struct cudaDevicePr"), ElementsAre("cudaDeviceProp"));
+  EXPECT_THAT(after("using namespace st"), ElementsAre("std"));
   EXPECT_THAT(after("// pai"), IsEmpty());
   EXPECT_EQ(analyzer.fullParses(), 1);
 }

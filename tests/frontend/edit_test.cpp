@@ -132,7 +132,8 @@ void expectEditsToEqualFreshParses(const Job& job, const std::string& file, Text
   Analyzer edited(job);
   edited.update(texts);
   edited.complete([] { return false; });
-  for (const std::string& prefix : edited.report().wantedPrefixes) precompile(job, prefix);
+  for (const std::string& prefix : edited.report().wantedPrefixes.value_or(std::vector<std::string>()))
+    precompile(job, prefix);
   Typist typist(*texts.at(file), seed);
   for (unsigned step = 0; step < count; ++step) {
     const std::shared_ptr<const std::string> before = texts.at(file);

@@ -16,7 +16,7 @@ std::vector<Finding> findAndPrecompile(const Job& job, const Texts& texts) {
   first.update(texts);
   first.complete([] { return false; });
   const Report report = first.report();
-  for (const std::string& prefix : report.wantedPrefixes) precompile(job, prefix);
+  for (const std::string& prefix : report.wantedPrefixes.value_or(std::vector<std::string>())) precompile(job, prefix);
   Job uncached = job;
   uncached.cacheFolder.clear();
   Analyzer plain(uncached);
@@ -51,7 +51,7 @@ TEST(Prefix, ChangesNoFinding) {
   cached.complete([] { return false; });
   const Report report = cached.report();
   EXPECT_EQ(report.findings, expected);
-  EXPECT_THAT(report.wantedPrefixes, IsEmpty());
+  EXPECT_THAT(report.wantedPrefixes, testing::Optional(IsEmpty()));
   EXPECT_THAT(report.inputs, testing::Optional(SizeIs(3)));
 }
 
