@@ -26,12 +26,6 @@ llvm::SetVector<FunctionId> usersOfRuntime(const Scene& scene) {
   return users;
 }
 
-bool soundsLikePinning(llvm::StringRef name) {
-  return llvm::any_of(
-      std::array{"pin", "regist", "map", "lock", "prefetch", "advise", "prepare", "share", "gpu", "cuda", "device"},
-      [&](llvm::StringRef part) { return name.contains_insensitive(part); });
-}
-
 class TrailFinder {
  public:
   TrailFinder(const Scene& scene, Demand::Kind kind) : scene_(scene), kind_(kind) {}
@@ -104,8 +98,7 @@ bool mayBePinned(const Scene& scene, const Origin& memory) {
     return pointer.kind < Origin::Kind::Stack || pointer.isSameObject(memory);
   };
   const auto leavesUnit = [&](const Handover& each) {
-    return !each.isLaunch && !scene.function(each.callee).isDefined &&
-           resolved(scene, each.value).isSameObject(memory) && soundsLikePinning(scene.name(each.callee));
+    return !each.isLaunch && !scene.function(each.callee).isDefined && resolved(scene, each.value).isSameObject(memory);
   };
   return memory.isHostMemory() && llvm::any_of(scene.reach.liveInUserCode(), [&](FunctionId id) {
            if (scene.function(id).space != Space::Host) return false;
@@ -117,7 +110,7 @@ bool mayBePinned(const Scene& scene, const Origin& memory) {
 Origin resolved(const Scene& scene, Origin origin) {
   for (std::size_t depth = 0; origin.kind == Origin::Kind::Returned && depth < mostCalls; ++depth) {
     const auto callee = static_cast<FunctionId>(origin.number);
-    origin = scene.function(callee).isVirtual ? Origin() : soundFlowOf(scene, callee, /*onDevice=*/false).result;
+    origin = soundFlowOf(scene, callee, /*onDevice=*/false).result;
   }
   return origin;
 }

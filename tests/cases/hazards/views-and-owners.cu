@@ -15,7 +15,7 @@ void launch(float* p, int n) {
   if (n == 0) return;
   set<<<1, n>>>(View(p)); // expect-hazard
 }
-void fill(float* p, int n);
+void fill(float* p, int n) { std::fill_n(p, n, 0.f); }
 constexpr dim3 wide(64, 32);
 
 void run() {
