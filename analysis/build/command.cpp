@@ -7,11 +7,15 @@
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/StringSaver.h>
 
+#include "analysis/build/host_flags.h"
 #include "analysis/build/nvcc_options.h"
+#include "analysis/build/targets.h"
 #include "analysis/build/warning_numbers.h"
 #include "analysis/files.h"
+#include "analysis/text.h"
 
 namespace cudals {
 namespace {
@@ -57,19 +61,25 @@ Words compilerWords(const Command& command) {
   });
 }
 
-void sortArchitectures(BuildSettings& settings) {
-  llvm::sort(settings.architectures);
-  settings.architectures.erase(llvm::unique(settings.architectures), settings.architectures.end());
-}
-
 class CommandReader {
  public:
-  CommandReader(BuildSettings& settings, StringRef directory) : settings_(settings), directory_(directory) {}
+  CommandReader(BuildSettings& settings, StringRef directory, bool isNvcc)
+      : settings_(settings), directory_(directory), isNvcc_(isNvcc) {}
 
-  void readNvcc(Words words) {
-    isNvcc_ = true;
+  void read(Words words) {
+    readWords(words);
+    targets_.applyTo(settings_);
+    settings_.deviceDebug &= !optimizesDevice_;
+    if (hasStreamPerThread_) ownFlags_.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    // Wherever they stand, nvcc gives the host compiler's options before its own.
+    llvm::append_range(settings_.languageFlags, hostFlags_);
+    llvm::append_range(settings_.languageFlags, ownFlags_);
+  }
+
+ private:
+  void readWords(Words words) {
     while (!words.empty()) {
-      if (!readNvccOption(words)) readHostOption(words);
+      if (!isNvcc_ || !readNvccOption(words)) readHostOption(words);
     }
   }
 
@@ -77,7 +87,6 @@ class CommandReader {
     while (!words.empty()) readHostOption(words);
   }
 
- private:
   bool readNvccOption(Words& words) {
     StringRef word = words.front();
     const bool isLong = word.consume_front("--");
@@ -89,7 +98,9 @@ class CommandReader {
                            [&](const NvccOption& o) { return (isLong ? o.longName : o.shortName) == wanted; });
     };
     const NvccOption* option = named(name);
-    if (option == nvccOptions().end() && !isLong && !word.empty() && StringRef("DUI").contains(word.front())) {
+    const bool isLevel = word.size() == 2 && word.front() == 'O';
+    if (option == nvccOptions().end() && !isLong && !word.empty() &&
+        StringRef(isLevel ? "O" : "DUI").contains(word.front())) {
       option = named(word.take_front());
       value = word.drop_front();
       hasValue = true;
@@ -112,6 +123,7 @@ class CommandReader {
 
   /// Reads one option in the spelling of GCC, Clang or MSVC.
   void readHostOption(Words& words) {
+    const llvm::SaveAndRestore forHost(flags_, &hostFlags_);
     StringRef word = take(words);
     const auto valued = [&](StringRef name, OptionEffect effect) {
       if (!word.consume_front(name)) return false;
@@ -128,28 +140,31 @@ class CommandReader {
       apply(DeviceCompile, {});
     } else if (word == "-cuda" || word == "--cuda-device-only") {
       settings_.isCuda = true;
-    } else if (llvm::is_contained({"-funsigned-char", "-fsigned-char", "-fno-exceptions", "-fno-rtti", "-fshort-enums",
-                                   "-fshort-wchar", "-fchar8_t", "-fno-char8_t", "-fno-operator-names", "-pthread"},
-                                  word)) {
-      settings_.languageFlags.push_back(word.str());
+    } else if (shapesLanguage(word)) {
+      if (!settings_.isOpenCl) hostFlags_.push_back(word.str());
+    } else if (word.consume_front("-Wp,")) {
+      readHost(splitList(word));
+    } else if (llvm::is_contained({"-w", "-Wno-deprecated-declarations", "-Wno-error=deprecated-declarations"}, word)) {
+      apply(NoDeprecationWarnings, {});
+    } else if (word.consume_front("--cuda-gpu-arch=") || word.consume_front("--offload-arch=")) {
+      for (const StringRef name : llvm::split(word, ',')) targets_.addChip(name);
     } else if (word.consume_front("-cl-std=")) {
       if (settings_.isOpenCl && llvm::is_contained({"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"}, word))
         settings_.standard = word;
     } else if (word.consume_front("--cuda-path=")) {
       settings_.compiler = joinPath(path(word), "bin/nvcc");
     } else if (word.consume_front("-iquote")) {
-      settings_.languageFlags.push_back("-iquote" + path(word.empty() ? take(words) : word));
+      hostFlags_.push_back("-iquote" + path(word.empty() ? take(words) : word));
     } else {
       valued("-D", Define) || valued("-U", Undefine) || valued("-I", IncludePath) ||
           valued("-isystem", SystemInclude) || valued("-include", PreInclude) || valued("-std", Standard) ||
-          valued("-x", Language) || valued("--cuda-gpu-arch", Architecture) || valued("--offload-arch", Architecture) ||
-          valued("-ftemplate-depth", TemplateDepth) || valued("@", OptionsFile);
+          valued("-x", Language) || valued("-ftemplate-depth", TemplateDepth) || valued("@", OptionsFile);
     }
   }
 
   void apply(OptionEffect effect, StringRef value) {
     using enum OptionEffect;
-    std::vector<std::string>& flags = settings_.languageFlags;
+    std::vector<std::string>& flags = *flags_;
     switch (effect) {
       case None:
         break;
@@ -185,17 +200,36 @@ class CommandReader {
         settings_.isCuda = value == "cu" || value == "cuda";
         break;
       case Standard:
-        if (value.consume_front("c++") || value.consume_front("gnu++")) setStandard(value);
+        setStandard(value);
         break;
       case Architecture:
-        for (const StringRef name : llvm::split(value, ',')) addArchitecture(name);
-        // For nvcc, -arch=sm_90a stands for compute_90 as well.
-        if (isNvcc_ && value.starts_with("sm_")) addArchitecture(value.rtrim("af"));
+        targets_.setArchitecture(unquoted(value));
+        break;
+      case Code:
+        for (const StringRef name : wordsOf(value)) targets_.addCode(name);
         break;
       case GenerateCode:
-        if (const std::size_t at = value.find("arch="); at != StringRef::npos) {
-          addArchitecture(value.substr(at + 5).split(',').first);
-        }
+        targets_.addGenerated(value);
+        break;
+      case ExtensibleWholeProgram:
+        flags.insert(flags.end(), {"-U__CUDACC_RDC__", "-D__CUDACC_EWP__"});
+        settings_.relocatable = true;
+        break;
+      case DeviceOptimization:
+        optimizesDevice_ = value == "on";
+        break;
+      case HostOptimization:
+        if (const std::string flag = "-O" + value.str(); shapesLanguage(flag) && !settings_.isOpenCl)
+          flags.push_back(flag);
+        break;
+      case NoExceptions:
+        flags.emplace_back("-fno-exceptions");
+        break;
+      case AssemblerOptions:
+        readAssemblerOptions(unquoted(value));
+        break;
+      case SomeKernels:
+        settings_.assemblesPartly = true;
         break;
       case Relocatable:
         settings_.relocatable = value == "true";
@@ -222,7 +256,7 @@ class CommandReader {
         settings_.stopsAtPtx = true;
         break;
       case DefaultStream:
-        if (value == "per-thread") flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+        hasStreamPerThread_ = value == "per-thread";
         break;
       case TemplateDepth:
         if (unsigned depth = 0; !value.getAsInteger(10, depth)) flags.push_back("-ftemplate-depth=" + value.str());
@@ -261,11 +295,14 @@ class CommandReader {
   void readOptionsFile(const std::string& file) {
     // Reading each file once also ends a file that names itself.
     if (!settings_.optionsFiles.insert(file).second) return;
-    const std::vector<std::string> words = splitCommandLine(readFile(file).value_or(""));
-    if (isNvcc_) {
-      readNvcc(words);
-    } else {
-      readHost(words);
+    readWords(splitCommandLine(readFile(file).value_or("")));
+  }
+
+  void readAssemblerOptions(StringRef options) {
+    for (const std::string& word : splitCommandLine(options)) {
+      settings_.assemblesPartly |= word == "-c" || word == "--compile-only";
+      if (word == "-w" || word == "--disable-warnings")
+        settings_.warnings.byNumber[warning::ofAssembler] = WarningAction::Suppress;
     }
   }
 
@@ -301,27 +338,27 @@ class CommandReader {
     if (const auto number = warning::parse(word)) settings_.warnings.byNumber[*number] = action;
   }
 
-  void setStandard(StringRef year) {
-    if (!settings_.isOpenCl &&
-        llvm::is_contained({"03", "11", "14", "17", "1z", "20", "2a", "23", "2b", "26", "2c"}, year)) {
-      settings_.standard = "c++" + year.str();
-    }
-  }
-
-  void addArchitecture(StringRef name) {
-    if (const auto parsed = cudals::Architecture::parse(unquoted(name))) {
-      settings_.architectures.push_back(*parsed);
-    } else if (name == "native") {
-      settings_.architectureIsGuess = true;
-    }
+  void setStandard(StringRef name) {
+    const auto [dialect, year] = name.split("++");
+    if (settings_.isOpenCl ||
+        !llvm::is_contained({"03", "11", "14", "17", "1z", "20", "2a", "23", "2b", "26", "2c"}, year))
+      return;
+    // What stands for nvcc's built-ins is written in C++11.
+    settings_.standard = "c++" + (year == "03" ? "11" : year.str());
+    settings_.isStrict = dialect == "c";
   }
 
   [[nodiscard]] std::string path(StringRef written) const { return realPath(unquoted(written), directory_); }
 
   BuildSettings& settings_;
   StringRef directory_;
-  bool isNvcc_ = false;
-
+  bool isNvcc_;
+  Targets targets_;
+  std::vector<std::string> hostFlags_;
+  std::vector<std::string> ownFlags_;
+  std::vector<std::string>* flags_ = &ownFlags_;
+  bool hasStreamPerThread_ = false;
+  bool optimizesDevice_ = false;
   std::optional<WarningAction> frontEndAction_;
 };
 
@@ -354,15 +391,9 @@ BuildSettings readCommand(const Command& command, const std::string& unit) {
       llvm::sys::path::has_parent_path(compiler) ? realPath(compiler, command.directory) : compiler.str();
   settings.isCuda = StringRef(unit).ends_with(".cu") || name == "nvcc_wrapper";
 
-  CommandReader reader(settings, command.directory);
-  if (name.contains("nvcc")) {
-    reader.readNvcc(words);
-  } else {
-    reader.readHost(words);
-    // Other CUDA compilers have no switch for these two: they are always on.
-    settings.extendedLambda = settings.relaxedConstexpr = true;
-  }
-  sortArchitectures(settings);
+  CommandReader(settings, command.directory, /*isNvcc=*/name.contains("nvcc")).read(words);
+  // Other CUDA compilers have no switch for these two: they are always on.
+  if (!name.contains("nvcc")) settings.extendedLambda = settings.relaxedConstexpr = true;
   return settings;
 }
 
@@ -379,8 +410,7 @@ bool compilesPlainCpp(const Command& command) {
 }
 
 void addProjectFlags(Words flags, StringRef directory, BuildSettings& settings) {
-  CommandReader(settings, directory).readNvcc(flags);
-  sortArchitectures(settings);
+  CommandReader(settings, directory, /*isNvcc=*/true).read(flags);
 }
 
 }  // namespace cudals

@@ -4,6 +4,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "analysis/files.h"
 #include "analysis/text.h"
 
 namespace cudals {
@@ -22,6 +23,18 @@ std::vector<std::string> pathsBelow(const std::string& folder, int depth) {
   }
   llvm::sort(paths);
   return paths;
+}
+
+std::string inCaseOfDisk(const std::string& path) {
+  const llvm::StringRef parent = llvm::sys::path::parent_path(path);
+  if (parent.empty() || llvm::sys::fs::exists(path)) return path;
+  const std::string folder = inCaseOfDisk(parent.str());
+  std::string wanted = joinPath(folder, llvm::sys::path::filename(path));
+  if (llvm::sys::fs::exists(wanted)) return wanted;
+  for (const std::string& entry : pathsBelow(folder, 1)) {
+    if (llvm::StringRef(entry).equals_insensitive(wanted)) return realPath(entry);
+  }
+  return wanted;
 }
 
 bool isCOrCpp(StringRef file) {

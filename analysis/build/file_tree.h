@@ -11,6 +11,9 @@ namespace cudals {
 /// The files and folders below `folder`, to a depth, sorted. Hidden ones and CMake's own are passed over.
 std::vector<std::string> pathsBelow(const std::string& folder, int depth = 32);
 
+/// For a path that was written on Windows, where case does not count.
+std::string inCaseOfDisk(const std::string& path);
+
 /// Whether the name is that of a C, C++ or CUDA source, and not of a header.
 bool isCOrCpp(llvm::StringRef file);
 

@@ -7,6 +7,7 @@
 #include <llvm/Support/Process.h>
 #include <pugixml.hpp>
 
+#include "analysis/build/file_tree.h"
 #include "analysis/build/msbuild_condition.h"
 #include "analysis/files.h"
 #include "analysis/text.h"
@@ -194,7 +195,7 @@ std::string unescaped(StringRef text) {
 }
 
 std::string pathIn(StringRef folder, StringRef path) {
-  return realPath(paths::convert_to_slash(path.trim().trim('"'), paths::Style::windows), folder);
+  return inCaseOfDisk(realPath(paths::convert_to_slash(path.trim().trim('"'), paths::Style::windows), folder));
 }
 
 }  // namespace cudals::msbuild

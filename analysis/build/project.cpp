@@ -9,6 +9,7 @@
 #include "analysis/build/host_compiler.h"
 #include "analysis/build/open_cl.h"
 #include "analysis/build/script_hints.h"
+#include "analysis/build/targets.h"
 #include "analysis/build/toolkit.h"
 #include "analysis/files.h"
 #include "analysis/text.h"
@@ -188,6 +189,7 @@ BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph)
   if (isNewCompiler) library->second = standardLibraryFlags(settings.hostCompiler);
   settings.libraryFlags = library->second;
 
+  addAllTargets(settings);
   if (command.isVisualStudios && paths::is_style_posix(paths::Style::native)) adaptToThisSystem(settings);
   if (!settings.described) settings.extendedLambda = true;
   if (!configured.architectures.empty()) {

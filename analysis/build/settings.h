@@ -62,8 +62,14 @@ struct BuildSettings {
   /// The response files that the command reads.
   std::set<std::string> optionsFiles;
   std::string standard = "c++17";
+  /// The command asks for the standard without GNU's extensions.
+  bool isStrict = false;
   /// Ascending.
   std::vector<Architecture> architectures;
+  /// What each of them is assembled for, where the command says so. An empty list leaves it as PTX.
+  std::map<Architecture, std::vector<Architecture>> chips;
+  /// `all` or `all-major`, if that is the value of `-arch`.
+  std::string allTargets;
   /// The GPU is not known here, so that a target too old for a feature is no fault.
   bool architectureIsGuess = false;
   bool relocatable = false;
@@ -74,6 +80,8 @@ struct BuildSettings {
   std::optional<bool> staticTemplateStubs;
   /// The output is PTX or other intermediate code, which is neither assembled nor linked.
   bool stopsAtPtx = false;
+  /// The command has ptxas skip some kernels, or leave calls unresolved.
+  bool assemblesPartly = false;
   WarningSettings warnings;
   /// By rule id, in place of nvcc's severity.
   std::map<std::string, RuleLevel> ruleLevels;

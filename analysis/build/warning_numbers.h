@@ -9,7 +9,8 @@
 
 namespace cudals::warning {
 
-constexpr unsigned unnumbered = 0;
+/// Those of ptxas have no numbers.
+constexpr unsigned ofAssembler = 0;
 constexpr unsigned unusedVariable = 177;
 constexpr unsigned setButUnused = 550;
 constexpr unsigned deprecated = 1215;

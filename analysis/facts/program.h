@@ -75,8 +75,9 @@ struct Call {
   bool isVirtual = false;
 
   [[nodiscard]] bool runsCallee() const { return kind < CallKind::Launch; }
-  /// The compiled code holds a call of this very function.
-  [[nodiscard]] bool isRun() const { return runsCallee() && !when.dead && !when.constant && !isVirtual; }
+  /// The compiled code refers to this very function.
+  [[nodiscard]] bool isCompiledIn() const { return !when.dead && !when.constant && !isVirtual; }
+  [[nodiscard]] bool isRun() const { return runsCallee() && isCompiledIn(); }
 };
 
 enum class Access : std::uint8_t { Read, Write, Address };
@@ -147,6 +148,7 @@ enum class ConstructKind : std::uint8_t {
   LambdaOutsideFunction,
   LambdaInTemplateOfHiddenType,
   LambdaIsGeneric,
+  LambdaTakesHiddenType,
   LambdaCapturesByReference,
   LambdaCapturesThis,
   LambdaCapturesPack,

@@ -105,8 +105,7 @@ std::vector<FunctionId> Scene::recursionFrom(FunctionId start) const {
     }
     const Call& call = calls[stack.back().nextCall++];
     const Function& callee = function(call.callee);
-    if (!call.runsCallee() || call.isVirtual || call.when.constant || call.when.dead || !runsOnDevice(callee.space) ||
-        !callee.inUserCode || !reach.isLive(call.callee)) {
+    if (!call.isRun() || !runsOnDevice(callee.space) || !callee.inUserCode || !reach.isLive(call.callee)) {
       continue;
     }
     if (open.contains(call.callee)) {
@@ -123,6 +122,12 @@ std::vector<FunctionId> Scene::recursionFrom(FunctionId start) const {
     }
   }
   return {};
+}
+
+std::vector<Architecture> Scene::chips() const {
+  if (settings().stopsAtPtx || settings().assemblesPartly) return {};
+  const auto named = settings().chips.find(target());
+  return named != settings().chips.end() ? named->second : std::vector{target()};
 }
 
 llvm::StringRef spelling(Space space) {

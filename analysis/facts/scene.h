@@ -23,6 +23,8 @@ struct Scene {
   [[nodiscard]] const BuildSettings& settings() const { return job.settings; }
   /// In the host pass, the oldest target of the build.
   [[nodiscard]] Architecture target() const { return job.pass.device.value_or(settings().architectures.front()); }
+  /// What ptxas makes code for from this pass. With none, its errors do not arise.
+  [[nodiscard]] std::vector<Architecture> chips() const;
   [[nodiscard]] const Function& function(FunctionId id) const { return program.functions[id]; }
   [[nodiscard]] const Variable& variable(VariableId id) const { return program.variables[id]; }
   [[nodiscard]] std::string name(FunctionId id) const { return inspector.functionName(id); }

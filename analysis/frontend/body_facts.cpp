@@ -10,6 +10,7 @@
 
 #include "analysis/frontend/annotations.h"
 #include "analysis/frontend/asm_facts.h"
+#include "analysis/frontend/body_survey.h"
 #include "analysis/frontend/collector.h"
 
 namespace cudals {
@@ -318,9 +319,7 @@ class BodyWalker {
   /// A `switch` on a constant, or a loop that never runs.
   [[nodiscard]] bool hasRuledOutPart(const Stmt& statement) const {
     if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return valueOf(choice->getCond()).has_value();
-    if (const auto* loop = dyn_cast<WhileStmt>(&statement)) return valueOf(loop->getCond()) == false;
-    const auto* loop = dyn_cast<ForStmt>(&statement);
-    return loop != nullptr && valueOf(loop->getCond()) == false;
+    return valueOf(loopConditionOf(statement)) == false;
   }
 
   void walkIf(const IfStmt& branch, Usage usage) {

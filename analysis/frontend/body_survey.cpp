@@ -20,12 +20,6 @@ const Expr* conditionOf(const Stmt& statement) {
   return binary != nullptr && binary->isLogicalOp() ? binary->getLHS() : nullptr;
 }
 
-const Expr* loopConditionOf(const Stmt& statement) {
-  if (const auto* loop = dyn_cast<ForStmt>(&statement)) return loop->getCond();
-  const auto* loop = dyn_cast<WhileStmt>(&statement);
-  return loop != nullptr ? loop->getCond() : nullptr;
-}
-
 bool isFlag(const Expr& condition) {
   const Expr* inner = condition.IgnoreParenImpCasts();
   const auto* name = dyn_cast<DeclRefExpr>(inner);
@@ -53,6 +47,12 @@ bool isCheck(const Stmt& statement) {
 }
 
 }  // namespace
+
+const Expr* loopConditionOf(const Stmt& statement) {
+  if (const auto* loop = dyn_cast<ForStmt>(&statement)) return loop->getCond();
+  const auto* loop = dyn_cast<WhileStmt>(&statement);
+  return loop != nullptr ? loop->getCond() : nullptr;
+}
 
 bool isStatus(QualType type) {
   const EnumDecl* enumeration = type.isNull() ? nullptr : type->getAsEnumDecl();

@@ -49,6 +49,17 @@ std::size_t afterTemplateParameters(Tokens tokens, std::size_t open) {
 /// The length of `<<<` at the start, however it is spaced, or 0.
 std::size_t launchOpening(Tokens tokens) { return is(tokens, 0, tok::lessless) && is(tokens, 1, tok::less) ? 2 : 0; }
 
+/// OpenCL is read in its newest version, but code for 1.2 may use as names what has since become keywords.
+void freeNewerKeywords(Tokens tokens) {
+  for (; tokens.size() > 1; tokens = tokens.drop_front()) {
+    const bool isName = tokens[0].isOneOf(tok::kw_pipe, tok::kw___generic) &&
+                        tokens[1].isOneOf(tok::equal, tok::semi, tok::comma, tok::r_paren, tok::l_square, tok::l_paren);
+    // The parser takes each word's kind from here again.
+    if (isName && tokens[0].getIdentifierInfo()->getTokenID() != tok::identifier)
+      tokens[0].getIdentifierInfo()->revertTokenIDToIdentifier();
+  }
+}
+
 }  // namespace
 
 Dialect::Dialect(Preprocessor& preprocessor, const Job& job)
@@ -69,6 +80,7 @@ std::vector<Token> Dialect::lexToEnd() {
   std::vector<Token> tokens;
   Token token;
   for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) tokens.push_back(token);
+  if (preprocessor_.getLangOpts().OpenCL) freeNewerKeywords(tokens);
   if (!isCuda_) return tokens;
   if (preprocessor_.getLangOpts().DeclSpecKeyword) tokens = withoutDeclspecs(tokens);
   repairBraces(tokens, preprocessor_);

@@ -32,10 +32,9 @@ class DivergenceFinder {
       if (const auto* branch = dyn_cast<IfStmt>(&each)) {
         tryOut(branch->getCond(), true, branch->getThen(), branch->getElse());
         tryOut(branch->getCond(), false, branch->getElse(), branch->getThen());
-      } else if (const auto* loop = dyn_cast<ForStmt>(&each)) {
-        tryOut(loop->getCond(), true, loop->getBody(), nullptr);
-      } else if (const auto* other = dyn_cast<WhileStmt>(&each)) {
-        tryOut(other->getCond(), true, other->getBody(), nullptr);
+      } else if (const Expr* condition = loopConditionOf(each)) {
+        tryOut(condition, true, isa<ForStmt>(each) ? cast<ForStmt>(each).getBody() : cast<WhileStmt>(each).getBody(),
+               nullptr);
       }
     });
     return std::move(found_);

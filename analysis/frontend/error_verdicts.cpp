@@ -153,8 +153,9 @@ std::optional<Outcome> outcomeByArguments(const Diagnostic& diagnostic, const Se
 void enableWarningsOfNvcc(DiagnosticsEngine& engine, const BuildSettings& settings) {
   for (const Entry& entry : verdicts) {
     const auto chosen = settings.warnings.byNumber.find(entry.number);
-    const bool promoted = chosen != settings.warnings.byNumber.end() ? chosen->second == WarningAction::Error
-                                                                     : settings.warnings.allAreErrors;
+    const bool promoted = chosen != settings.warnings.byNumber.end() && chosen->second != WarningAction::Warn
+                              ? chosen->second == WarningAction::Error
+                              : settings.warnings.allAreErrors;
     if (engine.getDiagnosticIDs()->isWarningOrExtension(entry.id) &&
         (entry.verdict != Verdict::MinorWarning || promoted)) {
       engine.setSeverity(entry.id, diag::Severity::Warning, {});

@@ -23,6 +23,16 @@ std::optional<bool> isOnDevice(const Origin& pointer) {
                                                                 : std::nullopt;
 }
 
+/// Where a `cudaMemcpyKind` says that the destination and the source are.
+std::optional<std::array<Demand::Kind, 2>> endsOf(const Origin& direction) {
+  if (direction.kind != Kind::Number || !llvm::isUInt<2>(direction.number)) return std::nullopt;
+  // The low bit says "to the device", and the next "from the device".
+  const auto side = [&](int bit) {
+    return direction.number / bit % 2 == 1 ? Demand::Kind::OnDevice : Demand::Kind::OnHost;
+  };
+  return std::array{side(1), side(2)};
+}
+
 class FlowWalker {
  public:
   FlowWalker(const FunctionDecl& function, bool onDevice, Collector& collector)
@@ -218,12 +228,10 @@ class FlowWalker {
     const Origin to = find_.pointer(destination);
     const Origin from = find_.pointer(source);
     const Origin direction = directionIndex < call.getNumArgs() ? find_.value(*call.getArg(directionIndex)) : Origin();
-    // The low bit of a cudaMemcpyKind says "to the device", and the next "from the device".
-    if (direction.kind == Kind::Number && llvm::isUInt<2>(direction.number)) {
+    if (const auto ends = endsOf(direction)) {
       const std::size_t first = flow_->demands.size();
-      const auto side = [](bool isDevice) { return isDevice ? Demand::Kind::OnDevice : Demand::Kind::OnHost; };
-      demand(side(direction.number % 2 == 1), to, call, &destination);
-      demand(side(direction.number >= 2), from, call, &source);
+      demand(ends->front(), to, call, &destination);
+      demand(ends->back(), from, call, &source);
       const std::optional<bool> toDevice = isOnDevice(to);
       const std::optional<bool> fromDevice = isOnDevice(from);
       for (Demand& each : llvm::drop_begin(flow_->demands, first)) {
@@ -270,13 +278,11 @@ class FlowWalker {
   }
 
   void copyWithSymbol(const CallExpr& call, bool isToSymbol) {
-    const Origin direction = find_.value(*call.getArg(4));
-    if (direction.kind != Kind::Number || !llvm::isUInt<2>(direction.number)) return;
+    const auto ends = endsOf(find_.value(*call.getArg(4)));
+    if (!ends) return;
     for (const unsigned end : {0, 1}) {
-      const bool isDevices = end == 0 ? direction.number % 2 == 1 : direction.number >= 2;
-      if (!isDevices || (end == 0) != isToSymbol)
-        demand(isDevices ? Demand::Kind::OnDevice : Demand::Kind::OnHost, find_.pointer(*call.getArg(end)), call,
-               call.getArg(end));
+      if (ends->at(end) == Demand::Kind::OnHost || (end == 0) != isToSymbol)
+        demand(ends->at(end), find_.pointer(*call.getArg(end)), call, call.getArg(end));
     }
   }
 
@@ -351,7 +357,6 @@ class FlowWalker {
         demand(Demand::Kind::Access, find_.pointer(*argument), call);
       } else if (!onDevice_ && argument->getType()->isPointerType() && hasDevicePolicy(call)) {
         handOver(call, *call.getDirectCallee(), Handover::usedAnyway, *argument, /*isLaunch=*/true);
-
       } else if (isFollowed) {
         handOver(call, *callee, static_cast<std::int64_t>(index), *argument, isLaunch);
       }

@@ -148,19 +148,22 @@ std::vector<std::string> nvccMacros(const Job& job) {
 
 std::vector<std::string> clangArguments(const Job& job) {
   const BuildSettings& settings = job.settings;
-  std::vector<std::string> arguments = {
-      "clang++",
-      "-xc++",
-      "-fsyntax-only",
-      settings.isOpenCl ? "-cl-std=" + settings.standard : "-std=gnu" + settings.standard.substr(1),
-      "-resource-dir=" + resourceFolder(),
-      "--no-default-config",
-      "-ferror-limit=0",
-      "-fno-spell-checking",
-      "-fno-caret-diagnostics",
-      "-fbracket-depth=1024",
-      "-fconstexpr-steps=33554432",
-      "-Wno-everything"};
+  std::vector<std::string> arguments = {"clang++",
+                                        "-xc++",
+                                        "-fsyntax-only",
+                                        settings.isOpenCl
+                                            ? "-cl-std=" + settings.standard
+                                            : (settings.isStrict ? "-std=c" : "-std=gnu") + settings.standard.substr(1),
+                                        "-resource-dir=" + resourceFolder(),
+                                        "--no-default-config",
+                                        "-ferror-limit=0",
+                                        "-fno-spell-checking",
+                                        "-fno-caret-diagnostics",
+                                        "-fbracket-depth=1024",
+                                        "-fconstexpr-steps=33554432",
+                                        "-Wno-everything"};
+  // nvcc knows `typeof` in either dialect.
+  if (settings.isStrict) arguments.emplace_back("-fgnu-keywords");
   // This target has every extension.
   if (settings.isOpenCl)
     llvm::append_range(

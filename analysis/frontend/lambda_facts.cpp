@@ -51,6 +51,11 @@ class LambdaCheck {
     const CXXMethodDecl& call = *lambda_.getCallOperator();
     const bool isHostDevice = findAnnotation(call, "host") != nullptr;
     add(isHostDevice && lambda_.isGenericLambda(), LambdaIsGeneric);
+    if (isHostDevice) {
+      for (const ParmVarDecl* parameter : call.parameters())
+        addHidden(findHiddenType(parameter->getType()), LambdaTakesHiddenType);
+      addHidden(findHiddenType(call.getReturnType()), LambdaTakesHiddenType);
+    }
     if (lambda_.getCaptureDefault() == LCD_ByRef) {
       constructs_.push_back({LambdaCapturesByReference, spotOf(lambda_.getCaptureDefaultLoc())});
     }

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Basic/SourceManager.h>
 
 #include "analysis/frontend/annotations.h"
@@ -96,6 +97,18 @@ void restoreSpecifiers(const FunctionDecl& written, FunctionDecl& target, ArrayR
   }
 }
 
+/// In a way that the host compiler can read without the lambda's parameters.
+bool statesReturnType(const CXXMethodDecl& call) {
+  struct ParameterSearch : ConstDynamicRecursiveASTVisitor {
+    const DeclContext* owner = nullptr;
+    bool VisitDeclRefExpr(const DeclRefExpr* use) override { return use->getDecl()->getDeclContext() != owner; }
+  } search;
+  search.owner = &call;
+  return call.getType()->castAs<FunctionProtoType>()->hasTrailingReturn() &&
+         call.getDeclaredReturnType()->getContainedAutoType() == nullptr &&
+         search.TraverseType(call.getDeclaredReturnType());
+}
+
 }  // namespace
 
 std::string nvccBuiltins(const Toolkit& toolkit) {
@@ -137,10 +150,7 @@ void answerLambdaTraits(TagDecl& completed) {
   const bool isHostDevice = isExtended && findAnnotation(*call, "host") != nullptr;
   const bool isDevice = isExtended && !isHostDevice;
   const llvm::StringMap<bool> answers = {
-      {"device", isDevice},
-      {"host_device", isHostDevice},
-      {"preserved_return", isDevice && call->getType()->castAs<FunctionProtoType>()->hasTrailingReturn() &&
-                               call->getDeclaredReturnType()->getContainedAutoType() == nullptr}};
+      {"device", isDevice}, {"host_device", isHostDevice}, {"preserved_return", isDevice && statesReturnType(*call)}};
   for (Decl* member : traits->decls()) {
     const auto* enumeration = dyn_cast<EnumDecl>(member);
     if (enumeration == nullptr) continue;

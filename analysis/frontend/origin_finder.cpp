@@ -197,8 +197,8 @@ Origin OriginFinder::resultOf(const CallExpr& call) const {
     const auto* inner = dyn_cast<CallExpr>(call.getArg(0)->IgnoreUnlessSpelledInSource());
     return inner != nullptr ? elementsOf(*inner) : Origin();
   }
-  if (callee == nullptr || !isInUserCode(*callee) || callee->isVirtualAsWritten() || callee->hasAttr<OverrideAttr>())
-    return elementsOf(call);
+  if (callee == nullptr || !isInUserCode(*callee)) return elementsOf(call);
+  if (const auto* method = dyn_cast<CXXMethodDecl>(callee); method != nullptr && method->isVirtual()) return {};
   return {.kind = Kind::Returned, .number = collector_.idOf(*callee), .member = "[]"};
 }
 

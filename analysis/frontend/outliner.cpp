@@ -3,6 +3,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Index/USRGeneration.h>
+#include <clang/Lex/HeaderSearch.h>
 
 #include "analysis/files.h"
 #include "analysis/frontend/annotations.h"
@@ -160,13 +161,15 @@ std::optional<Named> preprocessorNameAt(SourceLocation token, Compilation& compi
   if (!line.consume_front("include")) return std::nullopt;
   line = line.ltrim();
   const StringRef name = line.substr(1).take_until([](char c) { return c == '"' || c == '>'; });
-  const std::string beside = realPath(name, llvm::sys::path::parent_path(word->file));
-  std::string found = line.starts_with("\"") && compilation.map().files().contains(beside) ? beside : "";
-  for (const auto& [path, file] : compilation.map().files()) {
-    if (path.ends_with("/" + name.str()) && found != beside && (found.empty() || path.size() < found.size()))
-      found = path;
-  }
-  return Named{.name = name.str(), .kind = NameKind::File, .place = {found}, .isDefined = true};
+  const OptionalFileEntryRef includer = compilation.sources().getFileManager().getOptionalFileRef(word->file);
+  if (!includer) return std::nullopt;
+  const OptionalFileEntryRef found = compilation.preprocessor().getHeaderSearchInfo().LookupFile(
+      name, {}, line.starts_with("<"), nullptr, nullptr, {{includer, includer->getDir()}}, nullptr, nullptr, nullptr,
+      nullptr, nullptr, nullptr);
+  return Named{.name = name.str(),
+               .kind = NameKind::File,
+               .place = {found ? realPath(found->getName()) : ""},
+               .isDefined = true};
 }
 
 }  // namespace

@@ -10,6 +10,10 @@ using namespace clang;
 
 namespace {
 
+bool doesNothing(const Stmt* statement) {
+  return isa<NullStmt, CompoundStmt, ReturnStmt>(statement) && llvm::all_of(statement->children(), doesNothing);
+}
+
 bool hasEmptyBody(const FunctionDecl& function) {
   const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
   // A body that is yet to be instantiated is judged by its pattern.
@@ -18,7 +22,7 @@ bool hasEmptyBody(const FunctionDecl& function) {
     if (pattern->isLateTemplateParsed()) return true;
     body = dyn_cast_or_null<CompoundStmt>(pattern->getBody());
   }
-  return function.isDefaulted() || (body != nullptr && llvm::all_of(body->body(), llvm::IsaPred<NullStmt>));
+  return function.isDefaulted() || (body != nullptr && doesNothing(body));
 }
 
 /// In the sense of the CUDA programming guide: it does nothing, so that leaving it out changes nothing.

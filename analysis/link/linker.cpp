@@ -83,11 +83,12 @@ class Linker::Link {
     std::vector<std::string> peers = isInHeader ? program_.units : scans_.filesMentioning(mine.symbol.word);
     std::erase_if(peers, [&](const std::string& peer) {
       // With no description, a source that another includes is taken to be compiled only there.
-      return peer == unit_.unit || (peer == mine.place.file && !unit_.described) || !isCOrCpp(peer) ||
-             !program_.holds(peer) ||
-             (isInHeader
-                  ? !llvm::is_contained(filesOf(peer), mine.place.file) || llvm::is_contained(filesOf(peer), unit_.unit)
-                  : !areSurelyLinked(peer) || !scans_.mayDefine(peer, mine.symbol.word));
+      if (peer == unit_.unit || (peer == mine.place.file && !unit_.described) || !isCOrCpp(peer) ||
+          !program_.holds(peer))
+        return true;
+      if (!isInHeader) return !areSurelyLinked(peer) || !scans_.mayDefine(peer, mine.symbol.word);
+      const std::vector<std::string> files = filesOf(peer);
+      return !llvm::is_contained(files, mine.place.file) || llvm::is_contained(files, unit_.unit);
     });
     for (const std::string& peer : peers) {
       const Linkage* theirs = linkageOf(peer);

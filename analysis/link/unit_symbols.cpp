@@ -5,8 +5,6 @@
 namespace cudals {
 namespace {
 
-bool isCompiledIn(const Call& call) { return !call.when.dead && !call.when.constant && !call.isVirtual; }
-
 bool isLeftToLinker(const Function& function) {
   return function.inUserCode && !function.isDefined && !function.lacksOwnDefinition && !function.isPattern &&
          function.reason != SpaceReason::Builtin && function.space != Space::Inferred;
@@ -21,8 +19,8 @@ void addDeviceUses(const Scene& scene, std::vector<OutsideUse>& uses) {
     for (const Call& call : user.calls) {
       const Function& callee = scene.function(call.callee);
       // Reserved names are the compiler's own: it knows them without a definition.
-      if (call.runsCallee() && isCompiledIn(call) && isLeftToLinker(callee) && isDeviceCode(callee) &&
-          callee.space != Space::Kernel && !scene.name(call.callee).starts_with("__"))
+      if (call.isRun() && isLeftToLinker(callee) && isDeviceCode(callee) && callee.space != Space::Kernel &&
+          !scene.name(call.callee).starts_with("__"))
         uses.push_back({{call.callee}, true, isAlone, call.spot, id});
     }
     for (const VariableUse& use : user.details.variableUses) {
@@ -49,7 +47,7 @@ void addHostUses(const Scene& scene, std::vector<OutsideUse>& uses) {
       const Function& callee = scene.function(call.callee);
       const bool launches = call.kind == CallKind::Launch && callee.space == Space::Kernel;
       const bool namesKernel = launches || (call.kind == CallKind::Address && callee.space == Space::Kernel);
-      if (!isCompiledIn(call) || (!namesKernel && (!call.runsCallee() || !runsOnHost(callee.space)))) continue;
+      if (!call.isCompiledIn() || (!namesKernel && (!call.runsCallee() || !runsOnHost(callee.space)))) continue;
       if (isLeftToLinker(callee))
         uses.push_back({{call.callee}, false, launches && callee.isInstantiation && hasStaticStubs, call.spot, id});
       if (!namesKernel) compiled.insert(call.callee);
@@ -72,7 +70,7 @@ std::vector<Declaration> Entity::declarations(const Scene& scene) const {
 std::vector<OutsideUse> outsideUses(const Scene& scene, bool alsoForHost) {
   std::vector<OutsideUse> uses;
   if (scene.settings().stopsAtPtx) return uses;
-  if (scene.job.pass.isDevice()) addDeviceUses(scene, uses);
+  if (scene.job.pass.isDevice() && !scene.chips().empty()) addDeviceUses(scene, uses);
   if (!scene.job.pass.isDevice() || alsoForHost) addHostUses(scene, uses);
   return uses;
 }

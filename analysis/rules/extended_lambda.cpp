@@ -27,6 +27,7 @@ constexpr auto complaints = std::to_array<Complaint>({
      "a __device__ lambda cannot be defined in a template instantiated with {0}, which is local or private"},
     {LambdaIsGeneric,
      "a __host__ __device__ lambda cannot be generic; write its parameter types, or make it __device__ only"},
+    {LambdaTakesHiddenType, "a __host__ __device__ lambda cannot take or return {0}, which is local or private"},
 });
 
 void check(const Scene& scene, Findings& findings) {

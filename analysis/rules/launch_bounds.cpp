@@ -18,20 +18,21 @@ struct Multiprocessor {
 Multiprocessor multiprocessorOf(Architecture target) {
   if (target.number == 75) return {1024, 16};
   if (target.number >= 86 && target.number <= 88) return {1536, 16};
-  if (target.number == 89) return {1536, 24};
-  return {target.number >= 110 ? 1536 : 2048, 32};
+  if (target.number == 89 || target.number == 101 || target.number >= 110) return {1536, 24};
+  return {2048, 32};
 }
 
 void checkRange(const Scene& scene, Findings& findings, FunctionId id) {
   const KernelLimits& limits = scene.function(id).details.limits;
-  if (limits.launchBounds.empty() || scene.settings().architectureIsGuess || scene.settings().stopsAtPtx) return;
-  const Multiprocessor most = multiprocessorOf(scene.target());
+  const std::vector<Architecture> chips = limits.launchBounds.empty() ? std::vector<Architecture>() : scene.chips();
+  if (chips.empty() || scene.settings().architectureIsGuess) return;
+  const Multiprocessor most = multiprocessorOf(chips.front());
   const std::int64_t blocks = limits.launchBounds.size() > 1 ? limits.launchBounds[1] : 1;
   if (blocks > most.blocks || limits.launchBounds[0] > most.threads / std::max<std::int64_t>(blocks, 1)) {
-    findings.warning(warning::unnumbered, {limits.launchBoundsSpot, id},
+    findings.warning(warning::ofAssembler, {limits.launchBoundsSpot, id},
                      compose("these bounds ask for {0} blocks of {1} threads, but a multiprocessor of {2} holds {3} "
                              "blocks and {4} threads; ptxas ignores them",
-                             blocks, limits.launchBounds[0], scene.target().name(), most.blocks, most.threads));
+                             blocks, limits.launchBounds[0], chips.front().name(), most.blocks, most.threads));
   }
 }
 

@@ -37,10 +37,10 @@ void checkConstant(const Scene& scene, Findings& findings) {
 }
 
 void check(const Scene& scene, Findings& findings) {
-  if (scene.settings().stopsAtPtx) return;
+  if (scene.chips().empty()) return;
   checkConstant(scene, findings);
   // Code for one chip alone may use all the shared memory that the chip has.
-  if (scene.target().variant != 0) return;
+  if (llvm::all_of(scene.chips(), [](Architecture chip) { return chip.variant == 'a'; })) return;
   std::uint64_t declared = 0;
   scene.eachVariable([&](VariableId, const Variable& variable, std::optional<FunctionId>) {
     declared += variable.memory == Memory::Shared ? variable.bytes : 0;

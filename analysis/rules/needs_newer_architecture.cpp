@@ -102,7 +102,7 @@ void check(const Scene& scene, Findings& findings) {
                      messageFor(scene, "a limit on blocks per cluster", "sm_90 or newer"));
     }
     // ptxas sees only the code that is left of a kernel.
-    if (!scene.reach.isInKernel(id) || scene.settings().stopsAtPtx) return;
+    if (!scene.reach.isInKernel(id) || scene.chips().empty()) return;
     for (const AsmStatement& statement : function.details.asmStatements) {
       if (!statement.when.dead) checkInstructions(scene, findings, id, statement);
     }

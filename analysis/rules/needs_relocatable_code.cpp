@@ -32,7 +32,7 @@ void checkCalls(const Scene& scene, Findings& findings, FunctionId id) {
           {call.spot, id},
           compose("{0} is compiled for the device, where launching a kernel needs -rdc=true", scene.title(id)));
     } else if (!callee.isDefined && isDeviceCode(callee) && call.runsCallee() && !call.when.dead &&
-               !scene.settings().stopsAtPtx && scene.reach.isInKernel(id) &&
+               !scene.chips().empty() && scene.reach.isInKernel(id) &&
                scene.name(call.callee).starts_with("__cudaCDP")) {
       findings.error({call.spot, id}, "device code can call this part of the CUDA runtime only with -rdc=true");
     }

@@ -34,7 +34,8 @@ const RegisteredRule rule({
     .id = "opencl-build-option",
     .summary = "An OpenCL file needs something that its host program may supply.",
     .explanation = "Host programs pass macros to `clBuildProgram`, and join files. So a missing name is only "
-                   "information if it is in capitals, stands under an `#if`, follows a `-D` in a nearby source, "
+                   "information if it is in capitals, ends in `_t`, is a vendor's, stands under an `#if`, follows a "
+                   "`-D` in a nearby source, "
                    "or is declared by a file in the same folder. So are a missing header and an `#error`. The errors "
                    "that could follow from it are not shown.",
     .wrong = R"cl(

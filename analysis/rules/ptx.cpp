@@ -68,8 +68,13 @@ constexpr auto requirements = std::to_array<Requirement>({
 
 std::vector<StringRef> instructionsOf(StringRef code) {
   std::vector<StringRef> instructions;
-  for (const StringRef line : llvm::split(code, '\n')) {
-    for (StringRef statement : llvm::split(line.split("//").first, ';')) {
+  while (!code.empty()) {
+    const std::size_t comment = std::min(code.find("//"), code.find("/*"));
+    llvm::SmallVector<StringRef> statements;
+    llvm::SplitString(code.take_front(comment), statements, ";\n");
+    code = code.substr(comment);
+    code = code.split(code.starts_with("//") ? "\n" : "*/").second;
+    for (StringRef statement : statements) {
       for (;;) {
         const auto [word, rest] = llvm::getToken(statement, " \t\r{}");
         statement = rest;

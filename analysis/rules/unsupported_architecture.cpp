@@ -1,3 +1,4 @@
+#include "analysis/build/targets.h"
 #include "analysis/build/toolkit.h"
 #include "analysis/rules/rule.h"
 
@@ -10,6 +11,9 @@ void check(const Scene& scene, Findings& findings) {
   if (toolkit.found() && scene.target() < oldest) {
     findings.error({}, compose("the build compiles for {0}, but CUDA {1} supports only {2} and newer",
                                scene.target().name(), toolkit.major, oldest.name()));
+  } else if (toolkit.found() && isWithdrawn(scene.target(), toolkit)) {
+    findings.error(
+        {}, compose("the build compiles for {0}, which CUDA {1} no longer has", scene.target().name(), toolkit.major));
   }
 }
 

@@ -39,7 +39,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarningSettings, byNumber, allOff, allAreErro
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, isOpenCl, suppliedNames, compiler,
                                    hostCompiler, toolkit, languageFlags, preIncludes, standard, architectures,
                                    architectureIsGuess, relocatable, extendedLambda, relaxedConstexpr, deviceDebug,
-                                   staticTemplateStubs, stopsAtPtx, warnings, libraryFlags, ruleLevels)
+                                   staticTemplateStubs, stopsAtPtx, assemblesPartly, chips, isStrict, warnings,
+                                   libraryFlags, ruleLevels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pass, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder, urgency)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, file, begin, end)

@@ -27,7 +27,7 @@ TEST(Command, ReadsListsAndBothSpellings) {
       read(
           "ccache nvcc -Ia,b --define-macro X=1,Y -isystem=ext -UX -Xcompiler -fPIC,-DZ -Xcompiler \"-O2 -Iq\" -c a.cu")
           .languageFlags,
-      ElementsAre("-I/p/a", "-I/p/b", "-DX=1", "-DY", "-isystem/p/ext", "-UX", "-DZ", "-I/p/q"));
+      ElementsAre("-fPIC", "-DZ", "-O2", "-I/p/q", "-I/p/a", "-I/p/b", "-DX=1", "-DY", "-isystem/p/ext", "-UX"));
 }
 
 TEST(Command, KeepsQuotedAndEscapedCommasInAMacro) {

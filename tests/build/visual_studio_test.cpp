@@ -39,6 +39,14 @@ constexpr const char* projectText = R"xml(<?xml version="1.0" encoding="utf-8"?>
   </ItemGroup>
 </Project>)xml";
 
+TEST(VisualStudioPaths, MayDifferInCaseFromTheDisk) {
+  const Scratch folder;
+  const std::string source = folder.write("SRC/A.cu", "");
+  VisualStudioBuild build;
+  readVisualStudio(folder.write("app.vcxproj", projectText), "", build);
+  EXPECT_THAT(build.commands, ElementsAre(testing::Key(source)));
+}
+
 class VisualStudio : public testing::Test {
  protected:
   Scratch folder;

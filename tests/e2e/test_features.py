@@ -118,6 +118,14 @@ def test_symbols_and_tokens_follow_an_edit(editor):
     assert [modifiers[name] for name in ("scan_on_host", "scale", "apply", "n")] == [1, 2, 4, 0]
 
 
+def test_goes_to_the_header_that_the_build_includes(editor, project):
+    project.describe("-Ideep/er", "-Inear")
+    first = project.write("deep/er/f.h", "")
+    project.write("near/f.h", "")
+    editor.show("a.cu", '#include "near/f.h"\n#include <f.h>\n')
+    assert editor.ask("definition", "a.cu", "<f")[0]["uri"] == first.as_uri()
+
+
 def test_completion_knows_the_side(editor):
     editor.show("kernels.cu", KERNELS.replace("*p = scale(tile[1]);", "*p = sca"))
     items = editor.ask("completion", "kernels.cu", "*p = sca")["items"]

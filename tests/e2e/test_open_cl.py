@@ -20,6 +20,18 @@ def test_examples_are_what_cudals_says(run, project, rule):
         assert [found[2] for found in findings(run)] == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kernel void k(global int* pipe) { int generic = 1; *pipe = generic * 2; }",
+        "void f(generic int* p) {}\nkernel void k(read_only pipe int in, global int* p) { read_pipe(in, p); }",
+    ],
+)
+def test_takes_the_keywords_of_newer_versions_for_names_where_they_are(run, project, text):
+    project.write("a.cl", text)
+    assert findings(run) == []
+
+
 def test_reports_clangs_errors_and_a_cycle(run, project):
     project.write(
         "a.cl",

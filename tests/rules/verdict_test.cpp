@@ -19,6 +19,18 @@ TEST(Verdict, NamesTheOverloadsThatTheDeviceHas) {
                                 "has 'atan2(float, float)' and 'atan2(double, double)'")));
 }
 
+TEST(Verdict, AgreesWithNvccOnWhatFlagsAloneDecide) {
+  for (const auto& [source, flags] : std::to_array<std::pair<const char*, const char*>>({
+           {"", "-arch=sm_101"},
+           {"void f() { int x; }", "-Werror all-warnings -diag-warn 177"},
+           {"__global__ void __launch_bounds__(32, 25) k() {}", "-arch=sm_120 -Werror all-warnings"},
+           {"__global__ void __launch_bounds__(1024, 2) k() {}", "-arch=compute_80 -code=sm_86 -Werror all-warnings"},
+       })) {
+    EXPECT_FALSE(askNvcc(source, flags).accepts) << flags;
+    EXPECT_THAT(Checked(source, flags).summary(), ElementsAre(HasSubstr("error"))) << flags;
+  }
+}
+
 TEST(Verdict, GivesTheChainFromTheKernel) {
   const Checked checked(R"cu(int host();
     __device__ int inner() { return host(); }

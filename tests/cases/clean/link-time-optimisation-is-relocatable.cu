@@ -1,0 +1,4 @@
+// about: -dlto implies -rdc=true
+// flags: -dlto
+__device__ float scale(float x);
+__global__ void apply(float* p) { *p = scale(*p); }
