@@ -27,7 +27,8 @@ struct Report {
   bool complete = false;
   /// The user's files that the unit reads, sorted. Absent when they are those of the report before.
   std::optional<std::vector<std::string>> inputs;
-  /// With `inputs`, the other files that it reads. For a live job, only those that are likely to change.
+  /// With `inputs`, the other files that it reads, and those that it has looked for in vain. For a live job, only those
+  /// that are likely to change.
   std::vector<std::string> libraryInputs;
   /// Absent before the report is complete, and when nothing but its places has changed since the last one.
   std::optional<Linkage> linkage;

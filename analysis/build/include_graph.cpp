@@ -36,9 +36,7 @@ std::vector<std::string> systemFolders() {
 std::set<std::string> searchedFolders(const BuildSettings& unit, llvm::ArrayRef<std::string> inputs) {
   std::set<std::string> folders;
   for (const std::string& input : inputs) folders.emplace(llvm::sys::path::parent_path(input));
-  for (StringRef flag : unit.languageFlags) {
-    if (flag.consume_front("-I")) folders.emplace(flag);
-  }
+  for (std::string& folder : unit.includeFolders()) folders.insert(std::move(folder));
   return folders;
 }
 

@@ -86,6 +86,15 @@ struct BuildSettings {
   /// By rule id, in place of nvcc's severity.
   std::map<std::string, RuleLevel> ruleLevels;
 
+  /// Those that the flags name.
+  [[nodiscard]] std::vector<std::string> includeFolders() const {
+    std::vector<std::string> folders;
+    for (llvm::StringRef flag : languageFlags) {
+      if (flag.consume_front("-I") || flag.consume_front("-isystem") || flag.consume_front("-iquote"))
+        folders.push_back(flag.str());
+    }
+    return folders;
+  }
   [[nodiscard]] bool lacksToolkit() const { return !isOpenCl && !toolkit.found(); }
   bool operator==(const BuildSettings&) const = default;
 };

@@ -1,10 +1,10 @@
 #include "analysis/build/toolkit_job.h"
 
 #include <map>
+#include <set>
 
 #include <llvm/Support/Path.h>
 
-#include "analysis/build/file_tree.h"
 #include "analysis/files.h"
 #include "analysis/text.h"
 
@@ -43,26 +43,30 @@ std::string macrosAfterToolkit(const BuildSettings& settings) {
   return directives;
 }
 
-bool mayHideAnyOf(const BuildSettings& settings, llvm::ArrayRef<StringRef> headers) {
-  if (!settings.preIncludes.empty()) return false;
-  // By the first part of the name that it is included with, as in `math.h` or `bits`.
-  std::multimap<StringRef, std::string> names;
+std::vector<std::string> placesThatHide(const BuildSettings& settings, llvm::ArrayRef<StringRef> headers) {
+  if (!settings.preIncludes.empty()) return {};
+  // By the folder that it is included with, as in `bits/`, or by none.
+  std::map<StringRef, std::set<StringRef>> names;
   for (const StringRef header : headers) {
-    const StringRef name = paths::filename(header);
     const StringRef parent = paths::filename(paths::parent_path(header));
     const bool isSearched = parent == "include" || llvm::any_of(parent, llvm::isDigit);
-    if (isSearched) names.emplace(name, name);
-    names.emplace(parent, joinPath(parent, name));
+    names[isSearched ? "" : parent].insert(paths::filename(header));
   }
-  return llvm::any_of(settings.languageFlags, [&](StringRef folder) {
-    if ((!folder.consume_front("-I") && !folder.consume_front("-isystem")) ||
-        llvm::is_contained(settings.toolkit.includeFolders, folder))
-      return false;
-    return llvm::any_of(pathsBelow(folder.str(), 1), [&](StringRef entry) {
-      return llvm::any_of(llvm::make_range(names.equal_range(paths::filename(entry))),
-                          [&](const auto& each) { return !fileStamp(joinPath(folder, each.second)).empty(); });
-    });
-  });
+  std::vector<std::string> places;
+  for (const std::string& folder : settings.includeFolders()) {
+    if (llvm::is_contained(settings.toolkit.includeFolders, folder) ||
+        llvm::is_contained(settings.languageFlags, "-iquote" + folder))
+      continue;
+    for (const auto& [parent, files] : names) {
+      const std::string inner = parent.empty() ? folder : joinPath(folder, parent);
+      if (fileStamp(inner).empty()) {
+        places.push_back(inner);
+        continue;
+      }
+      for (const StringRef file : files) places.push_back(joinPath(inner, file));
+    }
+  }
+  return places;
 }
 
 }  // namespace cudals

@@ -13,7 +13,7 @@ Job toolkitJobOf(const Job& job);
 /// The macros that `toolkitJobOf` leaves out, as directives.
 std::string macrosAfterToolkit(const BuildSettings& settings);
 
-/// Whether one of the unit's include folders may have a header of its own in place of one of `headers`.
-bool mayHideAnyOf(const BuildSettings& settings, llvm::ArrayRef<llvm::StringRef> headers);
+/// Where the unit's include folders could have a header of their own in place of one of `headers`.
+std::vector<std::string> placesThatHide(const BuildSettings& settings, llvm::ArrayRef<llvm::StringRef> headers);
 
 }  // namespace cudals

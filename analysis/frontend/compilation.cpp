@@ -104,7 +104,7 @@ class Compilation::FileTracker : public PPCallbacks {
 };
 
 Compilation::Compilation(const Job& job, const CompletionPoint* completion)
-    : job_(job), completion_(completion), log_(job) {}
+    : job_(job), completion_(completion), log_(job), disk_(llvm::makeIntrusiveRefCnt<AbsentFiles>(job.settings)) {}
 
 Compilation::~Compilation() {
   if (parser_ == nullptr) return;
@@ -126,6 +126,10 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& j
     auto compilation = std::make_unique<Compilation>(job, completion);
     if (llvm::errorToBool(compilation->start(unit, texts, cached->precompiledFile, /*isPrefix=*/false))) continue;
     for (const PrefixInput& input : cached->inputs) {
+      if (input.stamp.empty()) {
+        compilation->disk_->paths().insert(input.path);
+        continue;
+      }
       SourceFile& file = compilation->map().file(input.path);
       file.isUsers = input.isUsers;
       file.stamp = input.stamp;
@@ -179,7 +183,7 @@ llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, 
   }
 
   compiler_ = std::make_unique<CompilerInstance>(invocation);
-  compiler_->createVirtualFileSystem();
+  compiler_->createVirtualFileSystem(disk_);
   compiler_->createDiagnostics(&log_, /*ShouldOwnClient=*/false);
   compiler_->createFileManager();
   // Users' files are copied rather than mapped, since they may be saved at any moment.

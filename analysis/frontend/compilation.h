@@ -12,6 +12,7 @@
 #include <llvm/Support/Error.h>
 
 #include "analysis/build/settings.h"
+#include "analysis/frontend/absent_files.h"
 #include "analysis/frontend/dialect.h"
 #include "analysis/frontend/error_log.h"
 #include "analysis/frontend/prefix.h"
@@ -61,6 +62,7 @@ class Compilation {
   [[nodiscard]] clang::Parser& parser() const { return *parser_; }
   [[nodiscard]] SourceMap& map() const { return *map_; }
   [[nodiscard]] ErrorLog& log() { return log_; }
+  [[nodiscard]] const std::set<std::string>& absentFiles() const { return disk_->paths(); }
   /// Preprocesses the file that was entered last.
   std::vector<clang::Token> lex();
 
@@ -76,6 +78,7 @@ class Compilation {
   const CompletionPoint* completion_;
   Texts texts_;  // Clang reads these buffers for as long as it lives
   ErrorLog log_;
+  llvm::IntrusiveRefCntPtr<AbsentFiles> disk_;
   std::shared_ptr<clang::PCHBuffer> output_;
   std::unique_ptr<clang::CompilerInstance> compiler_;
   std::unique_ptr<clang::FrontendAction> action_;

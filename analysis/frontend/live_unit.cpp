@@ -151,7 +151,11 @@ class ClangUnit final : public LiveUnit {
   Inspector& inspector() override { return *inspector_; }
 
   [[nodiscard]] std::vector<std::string> inputs() const override { return filesRead(/*ofLibraries=*/false); }
-  [[nodiscard]] std::vector<std::string> libraryInputs() const override { return filesRead(/*ofLibraries=*/true); }
+  [[nodiscard]] std::vector<std::string> libraryInputs() const override {
+    std::vector<std::string> paths = filesRead(/*ofLibraries=*/true);
+    llvm::append_range(paths, compilation_->absentFiles());
+    return paths;
+  }
 
   [[nodiscard]] std::vector<std::string> wantedPrefixes() const override {
     const Job& job = compilation_->job();
@@ -192,6 +196,7 @@ class ClangUnit final : public LiveUnit {
       if (file.readings != 0 && !file.stamp.empty() && &file != &compilation_->map().unit())
         inputs.push_back({path, file.isUsers ? digestOf(compilation_->map().textOf(file)) : file.stamp, file.isUsers});
     }
+    for (const std::string& path : compilation_->absentFiles()) inputs.push_back({path});
     // Clang's errors are not stored, so none may be there that a unit could have to show.
     const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
     const bool isUsable = llvm::none_of(findings, isError) &&

@@ -1,6 +1,5 @@
 #include "analysis/frontend/prefix.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -85,7 +84,7 @@ std::optional<CachedPrefix> PrefixCache::find(StringRef prefix) const {
   CachedPrefix cached;
   for (std::size_t i = 0; i + 1 < fields.size(); i += 3) {
     PrefixInput input{fields[i + 2].str(), fileStamp(fields[i + 2].str()), fields[i] == "user"};
-    if (input.stamp.empty() ||
+    if ((input.isUsers && input.stamp.empty()) ||
         fields[i + 1] != (input.isUsers ? digestOf(readFile(input.path).value_or("")) : input.stamp))
       return std::nullopt;
     if (fields[i] == "precompiled") {
@@ -94,8 +93,15 @@ std::optional<CachedPrefix> PrefixCache::find(StringRef prefix) const {
       cached.inputs.push_back(std::move(input));
     }
   }
-  const auto paths = llvm::map_to_vector(cached.inputs, [](const PrefixInput& input) { return StringRef(input.path); });
-  if (prefix.empty() && mayHideAnyOf(job_.settings, paths)) cached.precompiledFile.clear();
+  if (!prefix.empty()) return cached;
+  std::vector<StringRef> headers;
+  for (const PrefixInput& input : cached.inputs) {
+    if (!input.stamp.empty()) headers.emplace_back(input.path);
+  }
+  for (std::string& place : placesThatHide(job_.settings, headers)) {
+    if (!fileStamp(place).empty()) cached.precompiledFile.clear();
+    cached.inputs.push_back({std::move(place)});
+  }
   return cached;
 }
 

@@ -34,7 +34,8 @@ std::vector<Prefix> prefixesOf(const std::string& unitText);
 
 struct PrefixInput {
   std::string path;
-  /// The user's files are stored with the digest of their text, and found with their present stamp.
+  /// The user's files are stored with the digest of their text, and found with their present stamp. It is empty
+  /// for a path that has to stay absent.
   std::string stamp;
   bool isUsers = false;
 };

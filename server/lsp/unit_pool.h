@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "server/lsp/library_watch.h"
 #include "server/workers/unit_checker.h"
 
 namespace cudals {
@@ -20,7 +21,7 @@ struct OpenUnit {
 
   /// Of the inputs that are not open.
   std::map<std::string, std::string> stamps;
-  std::map<std::string, std::string> libraryStamps;
+  LibraryWatch libraries;
   /// As they were at the last look at the disk.
   std::vector<std::string> inputs;
 

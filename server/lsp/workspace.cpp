@@ -97,10 +97,8 @@ void Workspace::reported(OpenUnit& unit) {
   for (const std::string& input : watchedFor(*unit.checker)) {
     if (!texts_.contains(input)) unit.stamps.try_emplace(input);
   }
-  if (!unit.libraryStamps.empty() && !unit.checker->isFreshlyParsed()) return;
-  for (const std::string& input : unit.checker->libraryInputs()) {
-    if (!unit.libraryStamps.contains(input)) unit.libraryStamps[input] = fileStamp(input);
-  }
+  if (!unit.libraries.isEmpty() && !unit.checker->isFreshlyParsed()) return;
+  for (const std::string& input : unit.checker->libraryInputs()) unit.libraries.add(input);
 }
 
 bool Workspace::isUserResting() const {
@@ -146,22 +144,18 @@ void Workspace::noticeChangesOnDisk() {
 
 void Workspace::noticeChangedInputs() {
   for (auto& [name, unit] : pool_.units()) {
-    const auto haveChanged = [&](std::map<std::string, std::string>& stamps) {
-      bool isStale = false;
-      for (auto& [file, stamp] : stamps) {
-        const std::string now = fileStamp(file);
-        const std::string before = std::exchange(stamp, now);
-        if (before == now || texts_.contains(file)) continue;
-        isStale = true;
-        isChangedFromElsewhere_ |= !before.empty();
-      }
-      return isStale;
-    };
     // Workers look again only at the user's own files.
-    const bool needsNewWorkers = unit.checker->isComplete() && haveChanged(unit.libraryStamps);
-    if (needsNewWorkers) unit.checker->release();
-    unit.isWanted |= needsNewWorkers;
-    if (haveChanged(unit.stamps) || needsNewWorkers) pool_.outdate(unit);
+    bool isStale = unit.checker->isComplete() && unit.libraries.takeChange(texts_);
+    if (isStale) unit.checker->release();
+    unit.isWanted |= isStale;
+    isChangedFromElsewhere_ |= isStale;
+    for (auto& [file, stamp] : unit.stamps) {
+      const std::string before = std::exchange(stamp, fileStamp(file));
+      if (before == stamp || texts_.contains(file)) continue;
+      isStale = true;
+      isChangedFromElsewhere_ |= !before.empty();
+    }
+    if (isStale) pool_.outdate(unit);
   }
 }
 

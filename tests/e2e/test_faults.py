@@ -180,6 +180,22 @@ def test_a_header_that_keeps_its_size_and_time_is_read_again(cudals, client, pro
     assert summary(client.pushed(path, bool)) == EXPECTED
 
 
+@pytest.mark.parametrize("hider", ["f.h", "first/f.h", "first/sub/g.h", "first/optional.h", "first/ctype.h"])
+def test_a_header_that_appears_before_another_is_read(cudals, client, project, cache, hider):
+    for name in ("second/f.h", "second/sub/g.h", "first/other.h"):
+        project.write(name, "")
+    includes = '#include "f.h"\n#include <sub/g.h>\n#if __has_include(<optional.h>)\n#include <optional.h>\n#endif\n'
+    for name in "abc":
+        path = project.write(f"{name}.cu", includes)
+    project.describe("-Ifirst", "-Isecond", units=("a.cu", "b.cu", "c.cu"))
+    client.show(path, includes)
+    assert client.diagnostics(path) == []
+    assert check_with(cudals, project, cache)[0] == 0
+    project.write(hider, "#error from the other branch\n")
+    assert b"from the other branch" in check_with(cudals, project, cache)[1]
+    assert "from the other branch" in str(client.pushed(path, bool))
+
+
 def test_another_build_of_cudals_keeps_to_its_own_entries(cudals, project, tmp_path):
     project.write("a.cu", WRONG)
     shutil.copy(cudals, tmp_path / "cudals")

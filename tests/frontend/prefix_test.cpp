@@ -71,6 +71,17 @@ TEST(Prefix, YieldsToAHeaderThatIsChangedOrOpen) {
   EXPECT_THAT(findingsAfter(analyzer, texts), SizeIs(1));
 }
 
+TEST(Prefix, YieldsToAHeaderThatAppearsBeforeItsOwn) {
+  const Scratch folder;
+  folder.write("library/a.h", "__device__ int f() { return 1; }");
+  const Job job = jobIn(folder, "-I'" + folder.path("library") + "'");
+  const Texts texts = textsOf(job, "#include \"a.h\"\n__global__ void k(int* p) { *p = f(); }");
+  ASSERT_THAT(findAndPrecompile(job, texts), IsEmpty());
+  folder.write("a.h", "int f();");
+  Analyzer later(job);
+  EXPECT_THAT(findingsAfter(later, texts), SizeIs(1));
+}
+
 TEST(Prefix, EndsInsideAnIncludeGuard) {
   const std::vector<Prefix> prefixes = prefixesOf("#ifndef A\n#define A\n#include <a>\nint a;\n#endif\n");
   ASSERT_THAT(prefixes, SizeIs(2));
