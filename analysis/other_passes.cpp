@@ -57,8 +57,7 @@ bool OtherPasses::editTouchesPassTests(const Texts& texts) const {
     if (before == after) return false;
     const std::size_t head = commonHead(before, after);
     const std::size_t tail = commonTail(before.substr(head), after.substr(head));
-    // A function is taken to reach from one unindented brace to the next.
-    const std::size_t start = before.take_front(head).rfind("\n}") + 1;
+    const std::size_t start = head - lastFunctionOf(before.take_front(head)).size();
     return llvm::any_of(std::array{before, after}, [&](StringRef text) {
       const StringRef above = text.slice(start, head);
       const StringRef edited = text.slice(lineStart(text, head), text.find('\n', text.size() - tail));

@@ -97,6 +97,9 @@ inline std::string withoutBodies(llvm::StringRef text) {
   return outer;
 }
 
+/// A function is taken to reach from one unindented brace to the next.
+inline llvm::StringRef lastFunctionOf(llvm::StringRef text) { return text.substr(text.rfind("\n}") + 1); }
+
 /// 1 for a line that opens a conditional of the preprocessor, and -1 for one that ends it.
 inline int conditionalDepthChange(llvm::StringRef line) {
   line = line.ltrim();

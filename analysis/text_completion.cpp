@@ -4,7 +4,9 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
+#include "analysis/build/file_tree.h"
 #include "analysis/files.h"
+#include "analysis/frontend/raw_text.h"
 #include "analysis/text.h"
 
 namespace cudals {
@@ -14,56 +16,51 @@ using llvm::StringRef;
 namespace {
 
 struct OpenList {
-  /// Where the arguments start.
-  std::size_t begin = 0;
+  std::string bracket;
+  /// The token before it.
+  std::string name;
   std::uint32_t commas = 0;
+  /// The count at each `<` that may open template arguments.
+  std::vector<std::uint32_t> commasAtAngles;
 };
 
-/// The innermost parenthesis or launch bracket that is open at the end of the text.
-std::optional<OpenList> openListOf(StringRef before) {
-  OpenList list;
-  int depth = 0;
-  bool isQuoted = false;
-  for (list.begin = before.size(); list.begin != 0; --list.begin) {
-    const StringRef head = before.take_front(list.begin);
-    const char c = head.back();
-    if (c == '"' && !head.ends_with("\\\"")) isQuoted = !isQuoted;
-    if (isQuoted && c == '\n') return std::nullopt;
-    if (isQuoted) continue;
-    if (depth == 0 && (c == '(' || head.ends_with("<<<")))
-      return lineAt(head, head.size()).contains("//") ? std::nullopt : std::optional(list);
-    if (depth == 0 && (c == ';' || c == '{' || head.ends_with(">>>"))) return std::nullopt;
-    depth += static_cast<int>(c == ')' || c == '}') - static_cast<int>(c == '(' || c == '{');
-    list.commas += c == ',' && depth == 0 ? 1 : 0;
+/// The innermost bracket that is open at the end of the text.
+OpenList openListOf(StringRef before) {
+  const std::string function = lastFunctionOf(before).str();
+  std::vector<OpenList> open(1);
+  StringRef previous;
+  for (const StringRef token : tokensOf(function)) {
+    OpenList& inner = open.back();
+    const bool isLaunch = inner.bracket == "<<<";
+    if (llvm::is_contained({"(", "{", "<<<"}, token)) {
+      open.push_back({token.str(), previous.str()});
+    } else if (open.size() > 1 && (token == ")" || token == "}" || (isLaunch && (token == ">>>" || token == ";")))) {
+      open.pop_back();
+    } else if (token == ",") {
+      ++inner.commas;
+    } else if (isLaunch && token == "<") {
+      inner.commasAtAngles.push_back(inner.commas);
+    } else if (token == ">" && !inner.commasAtAngles.empty()) {
+      inner.commas = inner.commasAtAngles.back();
+      inner.commasAtAngles.pop_back();
+    }
+    previous = token;
   }
-  return std::nullopt;
-}
-
-bool isHeader(StringRef name, bool isAngled) {
-  const StringRef extension = llvm::sys::path::extension(name);
-  // The standard library's have none.
-  if (extension.empty()) return isAngled;
-  return llvm::is_contained({".h", ".cuh", ".hpp", ".hh", ".hxx", ".inc", ".inl"}, extension.lower());
+  return open.back();
 }
 
 }  // namespace
 
-std::optional<Completion> launchSignature(StringRef before) {
-  const std::optional<OpenList> list = openListOf(before);
-  if (!list || before[list->begin - 1] != '<') return std::nullopt;
-  return Completion{
-      .signatures = {Signature::of(
-          "<<<", {"dim3 grid", "dim3 block", "size_t sharedBytes = 0", "cudaStream_t stream = 0"}, ">>>")},
-      .argument = list->commas};
-}
-
-std::optional<Completion> macroSignature(StringRef before, const LiveUnit& unit) {
-  const std::optional<OpenList> list = openListOf(before);
-  if (!list) return std::nullopt;
-  const StringRef name = lastWordOf(before.take_front(list->begin - 1).rtrim());
-  const std::optional<std::vector<std::string>> parameters = name.empty() ? std::nullopt : unit.macroParameters(name);
+std::optional<Completion> signatureFromText(StringRef before, const std::string& file, const LiveUnit& unit) {
+  const OpenList list = openListOf(before);
+  if (list.bracket == "<<<") {
+    const Signature launch =
+        Signature::of("<<<", {"dim3 grid", "dim3 block", "size_t sharedBytes = 0", "cudaStream_t stream = 0"}, ">>>");
+    return Completion{.signatures = {launch}, .argument = list.commas};
+  }
+  const auto parameters = list.bracket == "(" ? unit.macroParameters(list.name, file, before) : std::nullopt;
   if (!parameters) return std::nullopt;
-  return Completion{.signatures = {Signature::of(name.str() + "(", *parameters, ")")}, .argument = list->commas};
+  return Completion{.signatures = {Signature::of(list.name + "(", *parameters, ")")}, .argument = list.commas};
 }
 
 std::optional<Completion> headerNames(StringRef before, const std::string& file, const LiveUnit& unit) {
@@ -86,7 +83,7 @@ std::optional<Completion> headerNames(StringRef before, const std::string& file,
       if (name.starts_with(".") || !name.starts_with_insensitive(typed)) continue;
       if (llvm::sys::fs::is_directory(entry->path())) {
         names.insert(name.str() + "/");
-      } else if (isHeader(name, isAngled)) {
+      } else if (isHeader(name) || (isAngled && !name.contains('.'))) {  // as the standard library's
         names.insert(name.str());
       }
     }

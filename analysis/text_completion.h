@@ -11,11 +11,8 @@
 
 namespace cudals {
 
-/// Between `<<<` and `>>>`.
-std::optional<Completion> launchSignature(llvm::StringRef before);
-
-/// Among the arguments of a macro.
-std::optional<Completion> macroSignature(llvm::StringRef before, const LiveUnit& unit);
+/// Between `<<<` and `>>>`, or among the arguments of a macro.
+std::optional<Completion> signatureFromText(llvm::StringRef before, const std::string& file, const LiveUnit& unit);
 
 /// Inside the name in an `#include` of `file`.
 std::optional<Completion> headerNames(llvm::StringRef before, const std::string& file, const LiveUnit& unit);

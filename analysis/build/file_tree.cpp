@@ -37,6 +37,11 @@ std::string inCaseOfDisk(const std::string& path) {
   return wanted;
 }
 
+bool isHeader(llvm::StringRef file) {
+  return llvm::is_contained({".h", ".cuh", ".hpp", ".hh", ".hxx", ".inc", ".inl"},
+                            llvm::sys::path::extension(file).lower());
+}
+
 bool isCOrCpp(StringRef file) {
   return llvm::is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".c++"}, llvm::sys::path::extension(file));
 }

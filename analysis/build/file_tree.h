@@ -16,6 +16,7 @@ std::string inCaseOfDisk(const std::string& path);
 
 /// Whether the name is that of a C, C++ or CUDA source, and not of a header.
 bool isCOrCpp(llvm::StringRef file);
+bool isHeader(llvm::StringRef file);
 
 /// How many folders, from the root down, two paths have in common.
 std::size_t sharedFolders(llvm::StringRef a, llvm::StringRef b);

@@ -34,6 +34,7 @@ constexpr auto switches = std::to_array<llvm::StringLiteral>({
     "-Og",
     "-Ofast",
     "-march=native",
+    "-msse4",
 });
 
 constexpr auto processorFeatures = std::to_array<llvm::StringLiteral>({

@@ -17,7 +17,8 @@ std::vector<std::string> namesSuppliedTo(const std::string& unit, llvm::ArrayRef
   constexpr std::size_t mostFiles = 300;
   std::vector<std::string> files;
   llvm::copy_if(workspaceFiles, std::back_inserter(files), [&](const std::string& file) {
-    return file != unit && (isCOrCpp(file) || llvm::is_contained({".cl", ".h", ".hpp", ".py"}, paths::extension(file)));
+    return file != unit &&
+           (isCOrCpp(file) || isHeader(file) || llvm::is_contained({".cl", ".py"}, paths::extension(file)));
   });
   sortByNearness(files, unit);
   std::set<std::string> names;

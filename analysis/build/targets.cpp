@@ -72,10 +72,12 @@ void Targets::add(StringRef architecture, const std::vector<std::string>& codes)
 
 void Targets::applyTo(BuildSettings& settings) {
   if (architecture_.starts_with("all")) settings.allTargets = architecture_;
-  if (codes_.empty()) codes_ = {architecture_};
+  if (codes_.empty()) {
+    codes_ = {architecture_};
+    // Alone, -arch=sm_90a stands for compute_90 as well.
+    if (Architecture::parse(architecture_)) add(StringRef(architecture_).rtrim("af"), codes_);
+  }
   add(architecture_, codes_);
-  // -arch=sm_90a stands for compute_90 as well, whose instructions ptxas checks.
-  if (architecture_.starts_with("sm_")) add(StringRef(architecture_).rtrim("af"), codes_);
   settings.architectureIsGuess |= isNative_;
   for (const auto& [source, chips] : chips_) {
     settings.architectures.push_back(source);

@@ -27,27 +27,6 @@ bool declaresOutsideNames(const DeclContext& scope) {
   });
 }
 
-/// The directives of a body that act beyond it, with the conditions that they may be under.
-/// Nothing if there is one whose effect is not tracked.
-std::optional<std::vector<StringRef>> lastingDirectives(const std::string& body) {
-  std::vector<StringRef> all;
-  bool lasts = false;
-  if (body.find('#') == std::string::npos) return all;
-  for (const Directive& directive : directivesOf(body, /*leadingOnly=*/false)) {
-    if (directive.name == "pragma") {
-      const StringRef pragma = directive.text.split("pragma").second.ltrim();
-      const auto isLocal = [&](StringRef name) { return pragma.starts_with(name); };
-      if (llvm::any_of(std::array{"unroll", "nounroll", "omp", "acc", "ivdep", "region", "endregion"}, isLocal))
-        continue;
-      return std::nullopt;
-    }
-    if (directive.name.starts_with("include") || directive.name == "line") return std::nullopt;
-    lasts |= directive.name == "define" || directive.name == "undef";
-    all.push_back(directive.text);
-  }
-  return lasts ? all : std::vector<StringRef>();
-}
-
 /// Whether the tokens are one body that ends with the last of them. With `strict`, all brackets have to pair up.
 bool isOneBody(ArrayRef<Token> tokens, bool strict) {
   if (tokens.empty()) return false;
@@ -67,103 +46,22 @@ bool isOneBody(ArrayRef<Token> tokens, bool strict) {
 
 }  // namespace
 
-SourceLocation BodyEditor::whereParsed(const SourceFile& file, const Body& body) const {
-  SourceLocation place = compilation_.sources().getComposedLoc(file.id, body.end - 1);
-  for (const DeclContext* scope = body.function->getLexicalParent(); scope->isRecord();
-       scope = scope->getLexicalParent())
-    place = cast<TagDecl>(scope)->getBraceRange().getEnd();
-  return place;
-}
-
-void BodyEditor::survey() {
-  const Program& program = collector_.program();
-  for (const FunctionId id : program.declared) {
-    const FunctionDecl* definition = nullptr;
-    const FunctionDecl* function = collector_.functionOf(id);
-    if (function != nullptr && !function->isTemplateInstantiation() && function->hasBody(definition)) {
-      addBody(*const_cast<FunctionDecl*>(definition));
-    }
-  }
-  const SourceManager& sources = compilation_.sources();
-  SourceLocation first = sources.getLocForEndOfFile(sources.getMainFileID());
-  for (auto& [file, bodies] : bodies_) {
-    llvm::sort(bodies, [](const Body& a, const Body& b) { return a.begin < b.begin; });
-    const SourceLocation start = sources.getComposedLoc(file->id, bodies.front().begin);
-    if (sources.isBeforeInTranslationUnit(start, first)) first = start;
-  }
+const Bodies& BodyEditor::bodies() {
+  if (bodies_) return *bodies_;
+  const SourceLocation first = bodies_.emplace(compilation_, collector_).start();
   macros_.emplace(compilation_.preprocessor(), first);
   declarations_ = declarationsFrom(compilation_.context(), first);
-}
-
-void BodyEditor::addBody(FunctionDecl& function) {
-  const auto* block = dyn_cast_or_null<CompoundStmt>(function.getBody());
-  if (block == nullptr || function.isInvalidDecl() || function.isDefaulted() || function.isFromASTFile() ||
-      !hasDeferredBody(function) || !block->getLBracLoc().isFileID() || !block->getRBracLoc().isFileID()) {
-    return;
-  }
-  for (const DeclContext* scope = function.getLexicalParent(); scope->isRecord(); scope = scope->getLexicalParent()) {
-    if (cast<TagDecl>(scope)->isInvalidDecl() || cast<TagDecl>(scope)->getBraceRange().isInvalid()) return;
-  }
-  const SourceManager& sources = compilation_.sources();
-  auto [id, begin] = sources.getDecomposedLoc(block->getLBracLoc());
-  const auto [lastId, last] = sources.getDecomposedLoc(block->getRBracLoc());
-  const SourceFile* file = compilation_.map().fileOf(id);
-  if (file == nullptr || id != lastId || !file->isOpen || file->readings != 1) return;
-  const StringRef text = sources.getBufferData(id);
-  if (last <= begin || text.substr(begin, 1) != "{" || text.substr(last, 1) != "}") return;
-  if (isa<CXXConstructorDecl>(function)) {
-    const auto [typeId, signatureEnd] =
-        sources.getDecomposedExpansionLoc(function.getTypeSourceInfo()->getTypeLoc().getEndLoc());
-    if (typeId != id || signatureEnd >= begin) return;
-    const StringRef between =
-        text.slice(signatureEnd, begin).drop_while([](char c) { return llvm::isAlpha(c) || c == ')'; }).ltrim();
-    if (!between.empty() && !between.starts_with(":")) return;
-    begin -= between.size();
-  }
-  bodies_[file].push_back({&function, begin, last + 1});
-}
-
-std::optional<SmallVector<BodyEditor::Change>> BodyEditor::changesTo(const SourceFile& file, StringRef after) {
-  if (!macros_) survey();
-  const auto known = bodies_.find(&file);
-  if (known == bodies_.end()) return std::nullopt;
-  const std::vector<Body>& bodies = known->second;
-  const StringRef before = compilation_.map().textOf(file);
-  SmallVector<Change> changes;
-  // Any division of the new text will do that keeps all between the bodies, since each new body is checked to be one.
-  for (std::size_t from = 0, to = 0; before.substr(from) != after.substr(to);) {
-    const std::size_t difference = from + commonHead(before.substr(from), after.substr(to));
-    const auto body =
-        llvm::partition_point(bodies, [&](const Body& b) { return file.currentOffset(b.end) <= difference; });
-    if (body == bodies.end() || file.currentOffset(body->begin) >= difference) return std::nullopt;
-    const std::size_t begin = file.currentOffset(body->begin);
-    const std::size_t brace = file.currentOffset(body->end) - 1;
-    const std::size_t newBegin = to + (begin - from);
-    std::size_t newBrace = StringRef::npos;
-    if (after.substr(newBegin + 1).ends_with(before.substr(brace))) {
-      newBrace = after.size() - (before.size() - brace);
-    } else if (body + 1 != bodies.end()) {
-      newBrace = after.find(before.slice(brace, file.currentOffset(body[1].begin) + 1), newBegin);
-    }
-    if (newBrace == StringRef::npos) return std::nullopt;
-    const Change& change = changes.emplace_back(&*body, before.slice(begin, brace + 1).str(),
-                                                after.slice(newBegin, newBrace + 1).str(), newBegin);
-    const auto directives = lastingDirectives(change.before);
-    if (!directives || directives != lastingDirectives(change.after)) return std::nullopt;
-    from = brace + 1;
-    to = newBrace + 1;
-  }
-  return changes;
+  return *bodies_;
 }
 
 bool BodyEditor::edit(SourceFile& file, const std::shared_ptr<const std::string>& text) {
-  const auto changes = changesTo(file, *text);
+  const auto changes = bodies().changesTo(file, *text);
   if (!changes) return false;
   file.text = text;
-  return llvm::all_of(*changes, [&](const Change& change) { return replaceBody(file, change); });
+  return llvm::all_of(*changes, [&](const BodyChange& change) { return replaceBody(file, change); });
 }
 
-bool BodyEditor::replaceBody(SourceFile& file, const Change& change) {
+bool BodyEditor::replaceBody(SourceFile& file, const BodyChange& change) {
   const Body& body = *change.body;
   const std::string& before = change.before;
   std::vector<LoggedError>& errors = compilation_.log().errors();
@@ -180,7 +78,7 @@ bool BodyEditor::replaceBody(SourceFile& file, const Change& change) {
                              {body.begin, body.end, static_cast<std::uint32_t>(change.after.size()), fragment->id});
   FunctionDecl& function = *body.function;
   if (!isOneBody(fragment->tokens, function.getLexicalParent()->isRecord() || change.after.starts_with(":")) ||
-      !parseBody(function, fragment->tokens, whereParsed(file, body))) {
+      !parseBody(function, fragment->tokens, bodies().whereParsed(file, body))) {
     return false;
   }
   collector_.bodyChanged(function);
@@ -214,7 +112,7 @@ bool BodyEditor::dropErrorsOf(const SourceFile& file, const Body& body) {
   return isSafe;
 }
 
-std::optional<BodyEditor::Fragment> BodyEditor::lexFragment(const SourceFile& file, const Change& change,
+std::optional<BodyEditor::Fragment> BodyEditor::lexFragment(const SourceFile& file, const BodyChange& change,
                                                             StringRef whole) {
   const std::string& text = change.after;
   const unsigned line = whole.take_front(change.offset).count('\n') + 1;
@@ -247,6 +145,7 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
   const SourceManager& sources = compilation_.sources();
   const HiddenDeclarations later(declarations_, place, sources);
   const auto isAltered = [&](const Token& token) {
+    if (token.isOneOf(tok::kw_struct, tok::kw_class, tok::kw_union)) return compilation_.changesPacking();
     return token.is(tok::identifier) && later.alters(token.getIdentifierInfo());
   };
   if (llvm::any_of(tokens, isAltered) || declaresOutsideNames(function) || sema.LateTemplateParser == nullptr)
@@ -274,30 +173,13 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
   });
 }
 
-std::optional<BodyEditor::Change> BodyEditor::bodyAt(const SourceFile& file, StringRef text, std::size_t offset) {
-  const auto changes = changesTo(file, text);
-  if (!changes) return std::nullopt;
-  std::size_t unchanged = offset;
-  for (const Change& change : *changes) {
-    if (offset <= change.offset) break;
-    if (offset < change.offset + change.after.size()) return change;
-    unchanged += change.before.size() - change.after.size();
-  }
-  const std::vector<Body>& bodies = bodies_.at(&file);
-  const auto body =
-      llvm::partition_point(bodies, [&](const Body& b) { return file.currentOffset(b.end) <= unchanged; });
-  if (body == bodies.end() || file.currentOffset(body->begin) >= unchanged) return std::nullopt;
-  const std::size_t begin = file.currentOffset(body->begin);
-  const std::string same = compilation_.map().textOf(file).slice(begin, file.currentOffset(body->end)).str();
-  if (!lastingDirectives(same)) return std::nullopt;
-  return Change{&*body, same, same, offset - (unchanged - begin)};
-}
-
 BodyEditor::Trial BodyEditor::tryCompletion(const SourceFile& file, StringRef text, const CompletionPoint& point) {
-  std::optional<Change> change = bodyAt(file, text, point.offset);
+  std::optional<BodyChange> change = bodies().at(file, text, point.offset);
   if (!change || declaresOutsideNames(*change->body->function) || compilation_.sema().LateTemplateParser == nullptr)
     return {};
   change->after.insert(point.offset - change->offset, compose(" {0} ", cursorMark));
+  const auto holdsCursor = [](const Directive& each) { return each.text.contains(cursorMark); };
+  if (llvm::any_of(directivesOf(change->after, /*leadingOnly=*/false), holdsCursor)) return {};
   std::vector<LoggedError>& errors = compilation_.log().errors();
   const std::size_t errorsBefore = errors.size();
   std::optional<Fragment> fragment = lexFragment(file, *change, text);
@@ -306,18 +188,21 @@ BodyEditor::Trial BodyEditor::tryCompletion(const SourceFile& file, StringRef te
   const IdentifierInfo* mark = compilation_.preprocessor().getIdentifierInfo(cursorMark);
   const auto cursor = llvm::find_if(
       tokens, [&](const Token& each) { return each.is(tok::identifier) && each.getIdentifierInfo() == mark; });
-  if (cursor != tokens.end() && isOneBody(tokens, /*strict=*/false)) {
+  // A pragma that the parser obeys may be undone only behind the cursor.
+  const auto isPragma = [](const Token& each) {
+    return each.isAnnotation() && each.isNot(tok::annot_pragma_loop_hint);
+  };
+  if (cursor != tokens.end() && llvm::none_of(tokens, isPragma) && isOneBody(tokens, /*strict=*/false)) {
     cursor->setKind(tok::code_completion);
     cursor->setIdentifierInfo(nullptr);
     point.isInCode = true;
     FunctionDecl& function = *change->body->function;
-    const HiddenDeclarations later(declarations_, whereParsed(file, *change->body), compilation_.sources());
+    const HiddenDeclarations later(declarations_, bodies().whereParsed(file, *change->body), compilation_.sources());
     const KeptBody kept(function);
     const CompletionMode mode(compilation_.parser(), *point.consumer);
     parseLate(compilation_.parser(), function, tokens);
     trial.isAnswered = compilation_.preprocessor().isCodeCompletionReached();
-    trial.isHarmless = mode.hasUnwound() && compilation_.parser().getCurToken().is(tok::eof) &&
-                       !function.isInvalidDecl() && !declaresOutsideNames(function);
+    trial.isHarmless = mode.hasUnwound() && !function.isInvalidDecl() && !declaresOutsideNames(function);
   }
   for (; errors.size() > errorsBefore; errors.pop_back())
     trial.isHarmless &= errors.back().cause <= ErrorCause::Parsing;

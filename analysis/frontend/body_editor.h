@@ -1,14 +1,12 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>
 
-#include "analysis/frontend/collector.h"
-#include "analysis/frontend/compilation.h"
+#include "analysis/frontend/bodies.h"
 #include "analysis/frontend/later_code.h"
 
 namespace cudals {
@@ -40,41 +38,21 @@ class BodyEditor {
   void instantiateAgain(const clang::FunctionDecl& function);
 
  private:
-  struct Body {
-    clang::FunctionDecl* function = nullptr;
-    /// From the `{`, or a constructor's `:`, to behind the `}`, in the text that was first parsed.
-    std::uint32_t begin = 0;
-    std::uint32_t end = 0;
-  };
-
-  struct Change {
-    const Body* body = nullptr;
-    std::string before;
-    std::string after;
-    /// Where it starts in the new text.
-    std::size_t offset = 0;
-  };
   struct Fragment {
     clang::FileID id;
     std::vector<clang::Token> tokens;
   };
 
-  void survey();
-  void addBody(clang::FunctionDecl& function);
-  /// Nothing if the new text differs outside bodies.
-  std::optional<llvm::SmallVector<Change>> changesTo(const SourceFile& file, llvm::StringRef after);
-  std::optional<Change> bodyAt(const SourceFile& file, llvm::StringRef text, std::size_t offset);
-  /// The bodies of members are parsed when their outermost class is complete.
-  [[nodiscard]] clang::SourceLocation whereParsed(const SourceFile& file, const Body& body) const;
-  bool replaceBody(SourceFile& file, const Change& change);
+  const Bodies& bodies();
+  bool replaceBody(SourceFile& file, const BodyChange& change);
   bool dropErrorsOf(const SourceFile& file, const Body& body);
-  std::optional<Fragment> lexFragment(const SourceFile& file, const Change& change, llvm::StringRef whole);
+  std::optional<Fragment> lexFragment(const SourceFile& file, const BodyChange& change, llvm::StringRef whole);
   bool parseBody(clang::FunctionDecl& function, llvm::ArrayRef<clang::Token> tokens, clang::SourceLocation place);
   void outdateInstantiations(const clang::FunctionDecl& pattern);
 
   Compilation& compilation_;
   Collector& collector_;
-  std::map<const SourceFile*, std::vector<Body>> bodies_;
+  std::optional<Bodies> bodies_;
   std::optional<MacroHistory> macros_;
   std::vector<clang::NamedDecl*> declarations_;
   llvm::DenseMap<const clang::FunctionDecl*, llvm::SmallSetVector<clang::FunctionDecl*, 2>> instantiations_;

@@ -238,6 +238,9 @@ void Compilation::parse(bool delaysTemplates) {
   std::vector<Token> tokens = lex();
   if (completion_ != nullptr)
     completion_->isInCode = llvm::any_of(tokens, [](const Token& each) { return each.is(tok::code_completion); });
+  changesPacking_ = llvm::any_of(tokens, [&](const Token& each) {
+    return each.is(tok::annot_pragma_pack) && !sources().isInSystemHeader(each.getLocation());
+  });
   // nvcc stops at a missing header, and so do Clang's diagnostics. What follows would be misread.
   if (compiler_->getDiagnostics().hasFatalErrorOccurred()) tokens.clear();
   preprocessor().EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);

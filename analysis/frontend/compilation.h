@@ -44,6 +44,8 @@ class Compilation {
   Compilation& operator=(const Compilation&) = delete;
 
   [[nodiscard]] bool hasDelayedTemplates() const { return !sema().LateParsedTemplateMap.empty(); }
+  /// Whether a `#pragma pack` may lay out a class differently at some place than at the end.
+  [[nodiscard]] bool changesPacking() const { return changesPacking_; }
   [[nodiscard]] bool hasPendingInstantiations() const;
   void instantiatePending();
 
@@ -88,6 +90,7 @@ class Compilation {
   std::vector<clang::FunctionDecl*> defined_;
   llvm::SmallVector<const clang::DeclaratorDecl*> kept_;
   bool hasEnded_ = false;
+  bool changesPacking_ = false;
 };
 
 }  // namespace cudals

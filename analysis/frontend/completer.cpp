@@ -230,17 +230,15 @@ Completion completeAt(const Job& job, LiveUnit& unit, const Texts& texts, const 
                       llvm::function_ref<void()> beforeFullParse) {
   const auto& [file, offset, wantsSignatures] = cursor;
   const StringRef before = StringRef(*texts.at(file)).take_front(offset);
-  std::optional<Completion> fromText = wantsSignatures ? launchSignature(before) : headerNames(before, file, unit);
-  if (!fromText && wantsSignatures) fromText = macroSignature(before, unit);
-  if (fromText) return std::move(*fromText);
+  if (auto fromText = (wantsSignatures ? signatureFromText : headerNames)(before, file, unit))
+    return std::move(*fromText);
   const StringRef typed = lastWordOf(before);
   const StringRef head = before.drop_back(typed.size());
   Completion completion{.wordStart = static_cast<std::uint32_t>(head.size())};
   if (!wantsSignatures && !typed.empty() && llvm::isDigit(typed.front())) return completion;
   CompletionPoint point{.file = file, .offset = completion.wordStart};
-  const StringRef function = before.substr(before.rfind("\n}") + 1);
-  Completer completer(job.settings, point, endsInsideConditional(function), typed, narrowsNames(head.rtrim()),
-                      wantsSignatures, completion);
+  Completer completer(job.settings, point, endsInsideConditional(lastFunctionOf(before)), typed,
+                      narrowsNames(head.rtrim()), wantsSignatures, completion);
   point.consumer = &completer;
   if (unit.completeInBody(texts, point)) return completion;
   beforeFullParse();

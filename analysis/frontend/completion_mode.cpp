@@ -8,21 +8,30 @@ using namespace clang;
 
 namespace {
 
-/// Writes the members that Clang has no setters for. An explicit instantiation may name private ones.
+// These use members that Clang keeps private. An explicit instantiation may name them.
 void setMode(Parser& parser, const FileEntry* completedFile);
+std::size_t lexerDepth(const Preprocessor& preprocessor);
+void dropLookahead(Preprocessor& preprocessor);
 
-template <auto file, auto isReached, auto expectedType, auto hasGivenSignatures>
-struct ModeAccess {
+template <auto File, auto IsReached, auto ExpectedType, auto HasGivenSignatures, auto Lexers, auto Lookahead,
+          auto LookaheadPlace>
+struct Access {
   friend void setMode(Parser& parser, const FileEntry* completedFile) {
-    parser.getPreprocessor().*file = completedFile;
-    parser.getPreprocessor().*isReached = false;
-    parser.*expectedType = PreferredTypeBuilder(&parser.getActions().getASTContext(), completedFile != nullptr);
-    parser.*hasGivenSignatures = false;
+    parser.getPreprocessor().*File = completedFile;
+    parser.getPreprocessor().*IsReached = false;
+    parser.*ExpectedType = PreferredTypeBuilder(&parser.getActions().getASTContext(), completedFile != nullptr);
+    parser.*HasGivenSignatures = false;
+  }
+  friend std::size_t lexerDepth(const Preprocessor& preprocessor) { return (preprocessor.*Lexers).size(); }
+  friend void dropLookahead(Preprocessor& preprocessor) {
+    (preprocessor.*Lookahead).clear();
+    preprocessor.*LookaheadPlace = 0;
   }
 };
 
-template struct ModeAccess<&Preprocessor::CodeCompletionFile, &Preprocessor::CodeCompletionReached,
-                           &Parser::PreferredType, &Parser::CalledSignatureHelp>;
+template struct Access<&Preprocessor::CodeCompletionFile, &Preprocessor::CodeCompletionReached, &Parser::PreferredType,
+                       &Parser::CalledSignatureHelp, &Preprocessor::IncludeMacroStack, &Preprocessor::CachedTokens,
+                       &Preprocessor::CachedLexPos>;
 
 /// Clang falls silent at the completion's place. But an error in an instantiation comes only once, and must be seen.
 class InstantiationWatch final : public TemplateInstantiationCallback {
@@ -38,12 +47,20 @@ class InstantiationWatch final : public TemplateInstantiationCallback {
 }  // namespace
 
 CompletionMode::CompletionMode(Parser& parser, CodeCompleteConsumer& consumer)
-    : parser_(parser), nestingBefore_(nesting()) {
+    : parser_(parser),
+      nestingBefore_(nesting()),
+      tokenBefore_(parser.getCurToken()),
+      lexersBefore_(lexerDepth(parser.getPreprocessor())) {
   completeFor(&consumer);
   parser.getActions().TemplateInstCallbacks.push_back(std::make_unique<InstantiationWatch>());
 }
 
 CompletionMode::~CompletionMode() {
+  // The parser has stopped in mid-text, and has freed tokens that it had yet to read.
+  Preprocessor& preprocessor = parser_.getPreprocessor();
+  dropLookahead(preprocessor);
+  while (lexerDepth(preprocessor) > lexersBefore_) preprocessor.RemoveTopOfLexerStack();
+  const_cast<Token&>(parser_.getCurToken()) = tokenBefore_;
   completeFor(nullptr);
   parser_.getActions().TemplateInstCallbacks.pop_back();
   parser_.getActions().getDiagnostics().setSuppressAllDiagnostics(false);

@@ -23,6 +23,8 @@ class CompletionMode {
 
   clang::Parser& parser_;
   Nesting nestingBefore_;
+  clang::Token tokenBefore_;
+  std::size_t lexersBefore_;
 };
 
 }  // namespace cudals

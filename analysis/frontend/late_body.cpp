@@ -41,12 +41,6 @@ void parseLate(Parser& parser, FunctionDecl& function, ArrayRef<Token> tokens) {
   if (FunctionTemplateDecl* pattern = function.getDescribedFunctionTemplate()) late.D = pattern;
   const ParenBraceBracketBalancer balancer(parser);
   sema.LateTemplateParser(sema.OpaqueParser, late);
-  // The parser stops at a completion's place, and the rest of the tokens must not outlive `late`.
-  const SourceLocation end = late.Toks.back().getLocation();
-  while (parser.getPreprocessor().isCodeCompletionReached() &&
-         (parser.getCurToken().isNot(tok::eof) || parser.getCurToken().getLocation() != end)) {
-    parser.ConsumeAnyToken(/*ConsumeCodeCompletionTok=*/true);
-  }
 }
 
 KeptBody::KeptBody(FunctionDecl& function)
@@ -68,6 +62,7 @@ KeptBody::~KeptBody() {
   MemberAccess::first(function_) = firstLocal_;
   MemberAccess::last(function_) = lastLocal_;
   function_.setBody(body_);
+  function_.setLateTemplateParsed(false);
   if (auto* constructor = dyn_cast<CXXConstructorDecl>(&function_)) {
     constructor->setNumCtorInitializers(initializers_.size());
     constructor->setCtorInitializers(initializers_.data());

@@ -85,6 +85,8 @@ MacroHistory::MacroHistory(Preprocessor& preprocessor, SourceLocation first) : p
 
 void MacroHistory::rewindTo(SourceLocation location) {
   const SourceManager& sources = preprocessor_.getSourceManager();
+  // Dated after all code, these do not count when the macro at some place is asked for.
+  const SourceLocation end = sources.getLocForEndOfFile(sources.getMainFileID());
   for (const Macro& macro : macros_) {
     const auto* change = llvm::find_if(macro.changes, [&](const Change& each) {
       return each.location.isInvalid() || sources.isBeforeInTranslationUnit(each.location, location);
@@ -92,10 +94,10 @@ void MacroHistory::rewindTo(SourceLocation location) {
     MacroInfo* wanted = change != macro.changes.end() ? change->value : nullptr;
     if (preprocessor_.getMacroInfo(macro.name) == wanted) continue;
     if (wanted != nullptr) {
-      preprocessor_.appendDefMacroDirective(macro.name, wanted, location);
+      preprocessor_.appendDefMacroDirective(macro.name, wanted, end);
     } else {
       preprocessor_.appendMacroDirective(macro.name,
-                                         new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location));
+                                         new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(end));
     }
   }
 }

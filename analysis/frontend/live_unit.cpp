@@ -1,7 +1,5 @@
 #include "analysis/frontend/live_unit.h"
 
-#include <set>
-
 #include <clang/Lex/HeaderSearch.h>
 
 #include "analysis/files.h"
@@ -9,7 +7,9 @@
 #include "analysis/frontend/body_editor.h"
 #include "analysis/frontend/collector.h"
 #include "analysis/frontend/compilation.h"
+#include "analysis/frontend/precompiling.h"
 #include "analysis/frontend/tree_inspector.h"
+#include "analysis/text.h"
 
 namespace cudals {
 
@@ -69,10 +69,18 @@ class ClangUnit final : public LiveUnit {
     return folders;
   }
 
-  [[nodiscard]] std::optional<std::vector<std::string>> macroParameters(StringRef name) const override {
-    const Preprocessor& preprocessor = compilation_->preprocessor();
-    const MacroDirective* history = preprocessor.getLocalMacroDirectiveHistory(preprocessor.getIdentifierInfo(name));
-    const MacroInfo* macro = history != nullptr ? history->getMacroInfo() : nullptr;
+  [[nodiscard]] std::optional<std::vector<std::string>> macroParameters(StringRef name, const std::string& file,
+                                                                        StringRef before) const override {
+    SourceMap& map = compilation_->map();
+    const auto read = map.files().find(file);
+    if (read == map.files().end()) return std::nullopt;
+    // The last place that both texts share.
+    SourceLocation place = map.locationAt(read->second, commonHead(map.textOf(read->second), before));
+    if (place.isInvalid())
+      place = compilation_->sources().getLocForStartOfFile(compilation_->sources().getMainFileID());
+    Preprocessor& preprocessor = compilation_->preprocessor();
+    const MacroInfo* macro =
+        preprocessor.getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(name), place).getMacroInfo();
     if (macro == nullptr || !macro->isFunctionLike()) return std::nullopt;
     std::vector<std::string> parameters;
     for (const IdentifierInfo* each : macro->params()) parameters.push_back(each->getName().str());
@@ -158,54 +166,11 @@ class ClangUnit final : public LiveUnit {
   }
 
   [[nodiscard]] std::vector<std::string> wantedPrefixes() const override {
-    const Job& job = compilation_->job();
-    SourceMap& map = compilation_->map();
-    // Without a toolkit, missing headers are passed over, and nothing would notice when they appear.
-    if (job.cacheFolder.empty() || !job.settings.toolkit.found() ||
-        compilation_->sema().getDiagnostics().hasFatalErrorOccurred())
-      return {};
-    // An open header has to stay editable.
-    std::uint32_t limit = map.unit().text->size();
-    for (const auto& [path, file] : map.files()) {
-      if (!file.isOpen || &file == &map.unit()) continue;
-      Spot spot = spotOf(compilation_->sources().getLocForStartOfFile(file.id));
-      std::optional<Range> include;
-      for (; spot.isValid() && (!include || include->file != job.settings.unit); spot = inspector_->includeOf(spot)) {
-        include = inspector_->locate(spot);
-      }
-      if (!include || include->file != job.settings.unit) return {};
-      limit = std::min(limit, include->begin);
-    }
-    std::vector<Prefix> prefixes = prefixesOf(*map.unit().text);
-    std::erase_if(prefixes, [&](const Prefix& prefix) { return prefix.end > limit || prefix.text.empty(); });
-    std::vector<std::string> wanted;
-    for (const Prefix& prefix : llvm::reverse(prefixes)) {
-      if (map.prefix() && map.prefix()->text == prefix.text) return wanted;
-      const std::optional<CachedPrefix> cached = PrefixCache(job).find(prefix.text);
-      if (!cached) wanted.push_back(prefix.text);
-      // A shorter prefix serves only while a longer one has faults.
-      if (!cached || !cached->precompiledFile.empty()) break;
-    }
-
-    return wanted;
+    return prefixesWantedBy(*compilation_, *inspector_);
   }
 
   void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) override {
-    std::vector<PrefixInput> inputs;
-    for (const auto& [path, file] : compilation_->map().files()) {
-      if (file.readings != 0 && !file.stamp.empty() && &file != &compilation_->map().unit())
-        inputs.push_back({path, file.isUsers ? digestOf(compilation_->map().textOf(file)) : file.stamp, file.isUsers});
-    }
-    for (const std::string& path : compilation_->absentFiles()) inputs.push_back({path});
-    // Clang's errors are not stored, so none may be there that a unit could have to show.
-    const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
-    const bool isUsable = llvm::none_of(findings, isError) &&
-                          (compilation_->job().settings.ruleLevels.empty() || compilation_->log().errors().empty()) &&
-                          llvm::all_of(compilation_->log().errors(), [](const LoggedError& logged) {
-                            return logged.cause == ErrorCause::Parsing && !logged.isMisreading;
-                          });
-    PrefixCache(compilation_->job())
-        .store(prefix, isUsable ? compilation_->precompiled(worthKeeping(findings)) : "", inputs);
+    storeAsPrefix(*compilation_, collector_, *inspector_, prefix, findings);
   }
 
  private:
@@ -291,26 +256,6 @@ class ClangUnit final : public LiveUnit {
   [[nodiscard]] std::size_t allocatedBytes() const {
     return compilation_->context().getAllocator().getBytesAllocated() +
            compilation_->sources().getNextLocalOffset() * std::size_t{2};
-  }
-
-  /// A unit loads from its prefix only what it uses, and these: what is emitted anyway, and what may have findings.
-  std::vector<const DeclaratorDecl*> worthKeeping(const std::vector<Finding>& findings) {
-    std::set<std::string> faulty;
-    for (const Finding& finding : findings) {
-      faulty.insert(finding.range.file);
-      for (const Note& note : finding.notes) faulty.insert(note.range.file);
-    }
-    const Program& program = collector_.program();
-    llvm::SetVector<const DeclaratorDecl*, std::vector<const DeclaratorDecl*>> kept;
-    for (const FunctionId id : program.declared) {
-      const Function& function = program.functions[id];
-      const std::optional<Range> place = faulty.empty() ? std::nullopt : inspector_->locate(function.spot);
-      const bool usesSomething = !function.calls.empty() || !function.isInitializer;
-      if ((function.isAlwaysEmitted && usesSomething) || (place && faulty.contains(place->file)))
-        kept.insert(&collector_.declarationOf(id));
-    }
-    for (const VariableId id : program.globals) kept.insert(&collector_.variableOf(id));
-    return kept.takeVector();
   }
 
   std::unique_ptr<Compilation> compilation_;

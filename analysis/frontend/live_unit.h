@@ -39,8 +39,10 @@ class LiveUnit {
   virtual bool completeInBody(const Texts& texts, const CompletionPoint& point) = 0;
   /// Where `#include <...>` looks, and `#include "..."` after the file's own folder.
   [[nodiscard]] virtual std::vector<std::string> includeFolders() const = 0;
-  /// Of its last definition. Nothing unless it takes arguments.
-  [[nodiscard]] virtual std::optional<std::vector<std::string>> macroParameters(llvm::StringRef name) const = 0;
+  /// Nothing unless a macro that takes arguments has this name after the text `before` of the file.
+  [[nodiscard]] virtual std::optional<std::vector<std::string>> macroParameters(llvm::StringRef name,
+                                                                                const std::string& file,
+                                                                                llvm::StringRef before) const = 0;
 
   /// Whether there is an error in a library, which the delay may have caused, as it makes later names visible.
   [[nodiscard]] virtual bool doubtsDelayedTemplates() const = 0;

@@ -16,6 +16,7 @@ void lexRaw(const std::string& text, llvm::function_ref<bool(const Token&, Strin
     LangOptions options;
     std::vector<std::string> includes;
     LangOptions::setLangDefaults(options, Language::CXX, llvm::Triple(), includes, LangStandard::lang_gnucxx20);
+    options.CUDA = true;
     return options;
   }();
   Lexer lexer(SourceLocation::getFromRawEncoding(1), language, text.data(), text.data(), text.data() + text.size());
@@ -42,6 +43,15 @@ std::vector<Directive> directivesOf(const std::string& text, bool leadingOnly) {
     return inDirective || !leadingOnly;
   });
   return directives;
+}
+
+std::vector<StringRef> tokensOf(const std::string& text) {
+  std::vector<StringRef> tokens;
+  lexRaw(text, [&](const Token& /*token*/, StringRef spelling) {
+    tokens.push_back(spelling);
+    return true;
+  });
+  return tokens;
 }
 
 bool hasBalancedBraces(const std::string& text) {

@@ -18,6 +18,9 @@ struct Directive {
 /// The results point into `text`.
 std::vector<Directive> directivesOf(const std::string& text, bool leadingOnly);
 
+/// Without comments, and with launch brackets. They point into `text`.
+std::vector<llvm::StringRef> tokensOf(const std::string& text);
+
 /// Whether the first brace closes at the very end.
 bool hasBalancedBraces(const std::string& text);
 

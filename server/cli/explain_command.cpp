@@ -55,9 +55,7 @@ class Explainer {
   const std::vector<std::string>& sources() {
     if (sources_) return *sources_;
     std::vector<std::string>& files = sources_.emplace(pathsBelow(realPath("."), 8));
-    std::erase_if(files, [](StringRef file) {
-      return !isCOrCpp(file) && !llvm::is_contained({".cuh", ".cl", ".h", ".hpp", ".inl"}, paths::extension(file));
-    });
+    std::erase_if(files, [](StringRef file) { return !isCOrCpp(file) && !isHeader(file) && !file.ends_with(".cl"); });
     return files;
   }
 

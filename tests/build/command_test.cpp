@@ -39,6 +39,7 @@ TEST(Command, ReadsTargets) {
       targetsOf("\"--generate-code=arch=compute_86,code=[compute_86,sm_86]\" -gencode arch=compute_75,code=sm_75"),
       ElementsAre("sm_75", "sm_86"));
   EXPECT_THAT(targetsOf("-arch=sm_90a"), ElementsAre("sm_90", "sm_90a"));
+  EXPECT_THAT(targetsOf("-arch=compute_90a"), ElementsAre("sm_90", "sm_90a"));
   EXPECT_THAT(targetsOf("-arch compute_90a -code sm_90a"), ElementsAre("sm_90a"));
   EXPECT_TRUE(read("nvcc -arch=native").architectureIsGuess);
 }

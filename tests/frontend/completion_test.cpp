@@ -37,7 +37,7 @@ Broken<int>* broken;
 float (*scaler)(float factor, int times);
 void run(Pair pair, float* data) {
 )cu";
-    const std::string below = "\n}\nint pairLater;\n";
+    const std::string below = "\n}\nint pairLater;\n#define check(later)\n";
     EXPECT_THAT(findingsAfter(analyzer, textsOf(job, above + below)), IsEmpty());
     const auto [left, right] = line.split('^');
     texts = textsOf(job, above + left.str() + right.str() + below);
@@ -78,6 +78,8 @@ TEST_F(Completions, GiveTheSignaturesOfAllThatTakesArguments) {
   EXPECT_THAT(signaturesAfter(R"(LOG("(,", 1, 2, )"), ElementsAre("LOG(format, ...) at 1"));
   EXPECT_THAT(signaturesAfter("scaler(1, "), ElementsAre("float (*)(float factor, int times) at 1"));
   EXPECT_THAT(signaturesAfter("fill<<<1, 1>>>(data, "), ElementsAre("void fill(float *out, float value) at 1"));
+  EXPECT_THAT(signaturesAfter(R"(CHECK(check(')', "\\" ^));)"), ElementsAre(testing::StartsWith("void check")));
+  EXPECT_THAT(signaturesAfter("fill<<<size<1, 2>(), // a, b\n"), ElementsAre(testing::EndsWith(">>> at 1")));
   EXPECT_THAT(signaturesAfter("fill<<<dim3(1, 2), "), ElementsAre(testing::EndsWith(">>> at 1")));
 }
 
@@ -90,6 +92,49 @@ TEST_F(Completions, NameHeaders) {
   EXPECT_THAT(after("#include <kernels"), IsEmpty());
   EXPECT_THAT(after("#include <cuda_fp1"), Contains("cuda_fp16.h"));
   EXPECT_THAT(after("#include <vecto"), Contains("vector"));
+}
+
+/// Completes at the `^`, and then types a line at the `$`.
+TEST(Completion, LeavesNothingBehind) {
+  const Scratch folder;
+  const Job job = jobIn(folder);
+  for (const auto& [marked, line] : std::to_array<std::pair<llvm::StringRef, const char*>>({
+           {"void f() { struct L { int m; int get() { return this->^m + 1 + 2; } }; }\nvoid g() { $ }", "f();"},
+           {"#define N 1\nvoid f() {\n#ifndef N^\n#define N 2\n#endif\n}\nvoid g() { $ }", "static_assert(N == 1);"},
+           {"struct M { __device__ M() {} };\ntemplate <class T> struct C { M m; T q; __device__ C() : ^m() { q = 1; } "
+            "};\n"
+            "__global__ void g() { $ }",
+            "__shared__ C<int> c; c.q = 2;"},
+           {R"cu(void f(int a) { _Pragma("pack(push, 1)") a^; _Pragma("pack(pop)") } void g() { $ })cu",
+            "struct L { char c; int i; }; static_assert(sizeof(L) == 8);"},
+           {"#pragma pack(push, 1)\nvoid f() { ^ $ }\n#pragma pack(pop)\n",
+            "struct L { char c; int i; }; static_assert(sizeof(L) == 5);"},
+       })) {
+    std::string source = marked.str();
+    std::erase(source, '^');
+    const auto with = [&](const char* typed) {
+      return textsOf(job, std::string(source).replace(source.find('$'), 1, typed));
+    };
+    Analyzer live(job);
+    ASSERT_THAT(findingsAfter(live, with("")), IsEmpty()) << source;
+    std::ignore = live.completion(with(""), {job.settings.unit, static_cast<std::uint32_t>(marked.find('^'))});
+    Analyzer fresh(job);
+    EXPECT_EQ(findingsAfter(live, with(line)), findingsAfter(fresh, with(line))) << source;
+  }
+}
+
+TEST(Completion, LeavesEachMacroItsPlace) {
+  const Scratch folder;
+  const Job job = jobIn(folder);
+  const std::string source =
+      "void f() { }\n#define TILE 32\nvoid g() { }\n#undef TILE\n#define TILE 64\nint h = TILE;\n";
+  Analyzer analyzer(job);
+  ASSERT_THAT(findingsAfter(analyzer, textsOf(job, source)), IsEmpty());
+  for (const std::size_t brace : {source.find('}'), source.rfind('}')}) {
+    std::ignore = analyzer.completion(textsOf(job, source), {job.settings.unit, static_cast<std::uint32_t>(brace)});
+    EXPECT_THAT(analyzer.hover(job.settings.unit, source.rfind("TILE")),
+                testing::Optional(testing::Field(&Hover::declaration, "#define TILE 64")));
+  }
 }
 
 /// An edit outside the bodies leaves the live unit out of it.
