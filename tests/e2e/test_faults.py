@@ -142,7 +142,8 @@ def test_a_full_or_read_only_disk_under_the_cache_changes_no_result(cudals, proj
     for name in "abc":
         project.write(f"{name}.cu", WRONG)
     (disk := tmp_path / "disk").mkdir()
-    mounted = ["unshare", "--map-root-user", "--mount", "sh", "-c", f'mount -t tmpfs -o {options} tmpfs "$0" && "$@"', disk]
+    mount = f'mount -t tmpfs -o {options} tmpfs "$0" && "$@"'
+    mounted = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, disk]
     if subprocess.run([*mounted, "true"], check=False).returncode != 0:
         pytest.skip("this system allows no private mounts")
     twice = ["sh", "-c", '"$0" check >/dev/null; "$0" check', cudals]

@@ -16,6 +16,7 @@ using testing::Not;
 
 std::vector<std::string> namesOf(const Completion& completion) {
   std::vector<std::string> names;
+  names.reserve(completion.candidates.size());
   for (const Candidate& each : completion.candidates) names.push_back(each.name);
   for (const Signature& each : completion.signatures)
     names.push_back(compose("{0} at {1}", each.label, each.parameterFor(completion.argument)));
