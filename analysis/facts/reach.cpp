@@ -21,6 +21,7 @@ Reach::Reach(const Program& program, llvm::function_ref<void(FunctionId)> collec
   findLive(collect);
   findEmitted();
   findKernelCode();
+  findHostCode();
   for (const FunctionId id : live_) {
     const Function& function = program_.functions[id];
     if (function.space != Space::Inferred && !function.isPattern) inferSpaces(id, function.space);
@@ -79,6 +80,20 @@ void Reach::findKernelCode() {
       if (!runsInCaller(program_, call) || std::exchange(states_[call.callee].inKernel, true)) continue;
       states_[call.callee].fromKernel = {id, &call};
       queue.push_back(call.callee);
+    }
+  }
+}
+
+void Reach::findHostCode() {
+  std::vector<FunctionId> pending = program_.declared;
+  for (const FunctionId id : pending) states_[id].readForHost = true;
+  while (!pending.empty()) {
+    const Function& function = program_.functions[pending.back()];
+    pending.pop_back();
+    if (function.isPattern || !runsOnHost(function.space)) continue;
+    for (const Call& call : function.calls) {
+      if (runsOnHost(program_.functions[call.callee].space) && !std::exchange(states_[call.callee].readForHost, true))
+        pending.push_back(call.callee);
     }
   }
 }

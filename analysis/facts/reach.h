@@ -38,6 +38,8 @@ class Reach {
   [[nodiscard]] bool isNamed(FunctionId id) const { return isLive(id) && states_[id].named; }
   /// A kernel runs it, through code that no constant condition rules out.
   [[nodiscard]] bool isInKernel(FunctionId id) const { return isLive(id) && states_[id].inKernel; }
+  /// The host's pass reads its body. Of templates, it instantiates only those that host code needs.
+  [[nodiscard]] bool isReadForHost(FunctionId id) const { return isLive(id) && states_[id].readForHost; }
   [[nodiscard]] bool isInstantiated(FunctionId id) const { return isLive(id) && states_[id].instantiated; }
 
   /// The function's space, with that of an implicit member settled by its callers.
@@ -57,6 +59,7 @@ class Reach {
     bool named = false;
     bool emitted = false;
     bool inKernel = false;
+    bool readForHost = false;
     bool instantiated = false;
     bool calledOnHost = false;
     bool calledOnDevice = false;
@@ -68,6 +71,7 @@ class Reach {
   void findLive(llvm::function_ref<void(FunctionId)> collect);
   void findEmitted();
   void findKernelCode();
+  void findHostCode();
   void inferSpaces(FunctionId caller, Space space);
 
   const Program& program_;

@@ -135,6 +135,12 @@ std::size_t Dialect::rewriteAt(Tokens in) {
     case tok::annot_pragma_loop_hint:
       // nvcc only warns of a hint that no loop follows, and its host pass does not read hints at all.
       return isDevicePass_ && in.size() > 1 && in[1].isOneOf(tok::kw_for, tok::kw_while, tok::kw_do) ? 0 : 1;
+    case tok::kw_class:
+    case tok::kw_struct:
+      // In `= class T::Name`, nvcc lets the name be an alias. For Clang that would silently rule the template out.
+      if (out_.empty() || out_.back().isNot(tok::equal) || !is(in, 2, tok::coloncolon)) return 0;
+      emit(tok::kw_typename, in.front().getLocation());
+      return 1;
     case tok::semi:
       nextFunctionIsUnchecked_ = false;
       return 0;

@@ -174,12 +174,20 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     return;
   }
   if (parser_ != nullptr && !preprocessing_ && isFollowedBySkipping(diagnostic.getID())) braceGuard_.protect(*parser_);
-  logged.isMisreading = outcome == Outcome::Misread;
+  logged.isMisreading = outcome == Outcome::Misread || namesMisreadFunction(logged.error);
   logged.error.kind = kindOf(diagnostic.getID());
   logged.error.spot = spot;
   logged.error.message = messageOf(diagnostic);
   readSuggestions(diagnostic, logged.error);
   errors_.push_back(std::move(logged));
+}
+
+bool ErrorLog::namesMisreadFunction(const CompilerError& error) const {
+  const auto isIt = [&](const FunctionDecl* function) {
+    return function->isInvalidDecl() && function->getNameAsString() == error.name;
+  };
+  return llvm::any_of(
+      errors_, [&](const LoggedError& each) { return each.isMisreading && llvm::any_of(each.instantiating, isIt); });
 }
 
 void ErrorLog::restoreValidity() {

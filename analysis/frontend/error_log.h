@@ -59,6 +59,8 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
  private:
   void findCause(LoggedError& logged) const;
+  /// Clang takes back a function whose type it has failed to deduce, and then misses it at each call.
+  [[nodiscard]] bool namesMisreadFunction(const CompilerError& error) const;
 
   const Job& job_;
   clang::Sema* sema_ = nullptr;

@@ -8,9 +8,12 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
+#include <clang/Sema/ScopeInfo.h>
+#include <llvm/ADT/StringSet.h>
 
 #include "analysis/build/warning_numbers.h"
 #include "analysis/frontend/annotations.h"
+#include "analysis/text.h"
 
 namespace cudals {
 
@@ -27,6 +30,8 @@ enum class Verdict : std::uint8_t {
   ErrorInHostCode,
   /// The same, where Clang does not recover.
   MisreadInDeviceCode,
+  /// The same, in a declaration, which the host compiler does see.
+  MisreadInDevicePass,
   ErrorOnceInstantiated,
   ErrorOutsideTemplates,
   /// After `typename`, the keyword `template` may be left out.
@@ -60,6 +65,7 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::warn_deprecated_message, Verdict::MinorWarning, warning::deprecatedWithMessage},
     {diag::err_bad_reinterpret_cast_small_int, Verdict::ErrorInHostCode},
     {diag::err_template_kw_missing, Verdict::MisreadInDeviceCode},
+    {diag::err_param_default_argument_references_param, Verdict::MisreadInDevicePass},
     {diag::err_found_in_dependent_base, Verdict::ErrorInHostCode},
     {diag::err_typecheck_ordered_comparison_of_pointer_and_zero, Verdict::ErrorInHostCode},
     {diag::err_typecheck_comparison_of_pointer_integer, Verdict::ErrorInHostCode},
@@ -93,6 +99,27 @@ bool followsTypename(SourceLocation location, const SourceManager& sources) {
   const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
   const StringRef before = sources.getBufferData(file).take_front(offset);
   return before.substr(before.find_last_of(";{}=") + 1).contains("typename") && before.rtrim().ends_with("::");
+}
+
+/// As in `List<T>::Node List<T>::first()`, where nvcc looks the type up in the member's own class.
+bool namesClassTwice(SourceLocation location, const SourceManager& sources) {
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+  const StringRef text = sources.getBufferData(file);
+  const StringRef head = text.slice(text.find_last_of(";{}", offset) + 1, text.find_first_of("(=;{", offset));
+  llvm::StringSet<> seen;
+  return llvm::any_of(llvm::split(head, '<'), [&](StringRef part) {
+    const StringRef name = lastWordOf(part.rtrim());
+    return !name.empty() && name != "template" && !seen.insert(name).second;
+  });
+}
+
+/// The host's pass does not instantiate the bodies of device lambdas.
+bool isInInstantiatedDeviceLambda(const Sema& sema) {
+  return sema.inTemplateInstantiation() && llvm::any_of(sema.FunctionScopes, [](const sema::FunctionScopeInfo* scope) {
+           const auto* lambda = dyn_cast<sema::LambdaScopeInfo>(scope);
+           return lambda != nullptr && lambda->CallOperator != nullptr &&
+                  executionSpace(*lambda->CallOperator, /*devicePass=*/false).space == Space::Device;
+         });
 }
 
 bool precedesAngle(const Diagnostic& diagnostic, const Sema& sema) {
@@ -129,6 +156,18 @@ std::optional<Outcome> outcomeByArguments(const Diagnostic& diagnostic, const Se
       // Without the keyword `template`, Clang has read `::name<1>(x)` as two comparisons.
       if (!sema.CodeSynthesisContexts.empty() && !isInHostCode(sema, job) && precedesAngle(diagnostic, sema))
         return Outcome::Misread;
+      break;
+    case diag::compat_pre_cxx20_implicit_typename:
+      if (sema.CurContext->isFileContext() && namesClassTwice(diagnostic.getLocation(), sema.getSourceManager()))
+        return Outcome::Accepted;
+      break;
+    case diag::err_typename_missing:
+      // Without the keyword, Clang has read the cast `T::Type(x)` as a call.
+      if (sema.inTemplateInstantiation() && !isInHostCode(sema, job)) return Outcome::Misread;
+      break;
+    case diag::err_tag_reference_non_tag:
+      // `class T::Name` may be an alias.
+      if (sema.inTemplateInstantiation()) return Outcome::Misread;
       break;
     case diag::err_no_member: {
       const DeclContext* scope = diagnostic.getArgKind(1) == DiagnosticsEngine::ak_declcontext
@@ -169,6 +208,8 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
   const auto reportedIf = [](bool applies) { return applies ? Outcome::Reported : Outcome::Accepted; };
   // nvcc's device pass does not read a template's body until it instantiates it.
   error.waitsForInstantiation = job.pass.isDevice();
+  if (!job.pass.isDevice() && level >= DiagnosticsEngine::Error && isInInstantiatedDeviceLambda(sema))
+    return Outcome::Misread;
   if (const std::optional<Outcome> special = outcomeByArguments(diagnostic, sema, job, error)) return *special;
   const auto* entry = llvm::find_if(
       verdicts, [&](const Entry& each) { return each.id == diagnostic.getID() && !job.settings.isOpenCl; });
@@ -193,6 +234,8 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
       return reportedIf(isInHostCode(sema, job));
     case Verdict::MisreadInDeviceCode:
       return isInHostCode(sema, job) ? Outcome::Reported : Outcome::Misread;
+    case Verdict::MisreadInDevicePass:
+      return job.pass.isDevice() ? Outcome::Misread : Outcome::Reported;
     case Verdict::ErrorInUserCode:
       return reportedIf(!sources.isInSystemHeader(diagnostic.getLocation()));
     case Verdict::ErrorOutsideTemplates:

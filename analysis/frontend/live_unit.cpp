@@ -146,6 +146,7 @@ class ClangUnit final : public LiveUnit {
       if (logged.isMisreading || isMisread(logged.function) || llvm::any_of(logged.instantiating, isMisread)) continue;
       const bool isUsed = logged.function != nullptr && isLive(logged.function);
       if (logged.cause == ErrorCause::DeferredInstantiation && !isUsed) continue;
+      if (logged.function != nullptr && isLeftToDevicePass(*logged.function)) continue;
       CompilerError& error = program.errors.emplace_back(logged.error);
       const FunctionDecl* outermost = logged.function != nullptr ? &outermostOf(*logged.function) : nullptr;
       if (outermost != nullptr && isLive(outermost)) error.function = error.outermost = collector_.idOf(*outermost);
@@ -225,6 +226,12 @@ class ClangUnit final : public LiveUnit {
   }
 
   bool isLive(const FunctionDecl* function) { return reach().isLive(collector_.idOf(*function)); }
+
+  bool isLeftToDevicePass(const FunctionDecl& function) {
+    const Job& job = compilation_->job();
+    return job.settings.isCuda && !job.pass.isDevice() && function.isTemplateInstantiation() &&
+           hasDeferredBody(function) && !reach().isReadForHost(collector_.idOf(function));
+  }
 
   std::vector<const FunctionDecl*> liveOutdated() {
     std::vector<const FunctionDecl*> outdated;

@@ -87,6 +87,7 @@ class Linker::Link {
           !program_.holds(peer))
         return true;
       if (!isInHeader) return !areSurelyLinked(peer) || !scans_.mayDefine(peer, mine.symbol.word);
+      if (!mayBeLinked(peer) || !mayBeLinked(unit_.unit)) return true;
       const std::vector<std::string> files = filesOf(peer);
       return !llvm::is_contained(files, mine.place.file) || llvm::is_contained(files, unit_.unit);
     });
@@ -122,6 +123,11 @@ class Linker::Link {
   [[nodiscard]] bool areSurelyLinked(const std::string& peer) const {
     const llvm::StringRef folder = paths::parent_path(program_.main);
     return program_.isTarget || (paths::parent_path(peer) == folder && paths::parent_path(unit_.unit) == folder);
+  }
+
+  /// A tree that has one `main` deep inside is rather a library with a tool.
+  [[nodiscard]] bool mayBeLinked(const std::string& unit) const {
+    return program_.isTarget || isInside(unit, paths::parent_path(paths::parent_path(program_.main)));
   }
 
   void findDefinition(const Need& need) {

@@ -110,6 +110,15 @@ def test_follows_other_units_on_disk_and_in_the_editor(client, program):
     assert summary(client.diagnostics(main)) == [(1, "undefined-symbol")]
 
 
+@pytest.mark.parametrize("main, clashes", [("src/main.cu", True), ("tools/probe/main.cu", False)])
+def test_takes_no_distant_units_for_the_program_of_a_sole_main(run, project, main, clashes):
+    project.write(main, "int main() {}\n")
+    project.write("kernels/common.cuh", "int helper() { return 1; }\n")
+    for name in "ab":
+        project.write(f"kernels/{name}.cu", '#include "common.cuh"\n')
+    assert ("duplicate-symbol" in run("check").stdout) == clashes
+
+
 def test_reads_closed_units_with_the_unsaved_header(client, program):
     header = "using real = float;\n__device__ float scale(real x);\n"
     path = program.write("scale.cuh", header)
