@@ -78,9 +78,10 @@ void followHints(const ScriptHints& hints, IncludeGraph& graph, BuildSettings& s
   for (const StringRef macro : hints.macros) {
     const StringRef name = macro.split('=').first;
     const auto isGiven = [&](StringRef flag) { return flag.consume_front("-D") && flag.split('=').first == name; };
-    // Code that defines or tests a macro can do without it.
+    // Code that defines or tests a macro can do without it, unless the test leads to an `#error`.
     const auto isOptional = [&](StringRef line) {
-      return line.ltrim().starts_with("#") &&
+      const StringRef rest = StringRef(code).substr(line.end() - code.data());
+      return line.ltrim().starts_with("#") && !rest.ltrim(" \t\r\n#").starts_with("error") &&
              (conditionalDepthChange(line) > 0 ? findWord(line, name) != StringRef::npos
                                                : llvm::is_contained(llvm::ArrayRef(wordsOf(line)).take_front(2), name));
     };

@@ -67,14 +67,16 @@ TEST_F(ProjectTest, InfersIncludeFoldersWithoutShadowingTheSystems) {
 }
 
 TEST_F(ProjectTest, TakesHintsFromAMakefile) {
-  folder.write("Makefile",
-               "FLAGS = --expt-relaxed-constexpr -std=c++20 -Ilib -DREAL=float -DSIZE=4 -DUNUSED=1 # -DOLD=1\n");
-  folder.write("lib/a.h", "#ifndef SIZE\n#define SIZE 8\n#endif\n");
+  folder.write(
+      "Makefile",
+      "FLAGS = --expt-relaxed-constexpr -std=c++20 -Ilib -DREAL=float -DSIZE=4 -DLEVELS=2 -DUNUSED=1 # -DOLD=1\n");
+  folder.write("lib/a.h", "#ifndef SIZE\n#define SIZE 8\n#endif\n#ifndef LEVELS\n  #error no levels\n#endif\n");
   const std::string unit = folder.write("src/a.cu", "#include <span>\n#include \"a.h\"\nREAL cells[SIZE + OLD];\n");
   const BuildSettings settings = Project({.folders = {folder.root()}}).unitFor(unit, {}).value_or(BuildSettings());
   EXPECT_TRUE(settings.relaxedConstexpr);
   EXPECT_EQ(settings.standard, "c++20");
-  EXPECT_THAT(settings.languageFlags, testing::ElementsAre("-iquote" + folder.path("lib"), "-DREAL=float"));
+  EXPECT_THAT(settings.languageFlags,
+              testing::ElementsAre("-iquote" + folder.path("lib"), "-DREAL=float", "-DLEVELS=2"));
 }
 
 TEST_F(ProjectTest, DescribesASourceOutsideTheWorkspace) {
