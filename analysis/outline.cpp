@@ -1,6 +1,7 @@
 #include "analysis/outline.h"
 
 #include <algorithm>
+#include <array>
 
 namespace cudals {
 

@@ -7,6 +7,7 @@
 #include <clang/AST/ExprConcepts.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/Basic/Builtins.h>
+#include <clang/Lex/Lexer.h>
 
 #include "analysis/frontend/annotations.h"
 #include "analysis/frontend/asm_facts.h"
@@ -317,6 +318,14 @@ class BodyWalker {
   }
 
   /// A `switch` on a constant, or a loop that never runs.
+  /// Clang puts a trap of its own where an object is passed through `...`.
+  [[nodiscard]] bool isWrittenAt(SourceLocation location, StringRef name) const {
+    SmallString<32> buffer;
+    const SourceManager& sources = context_.getSourceManager();
+    return location.isValid() &&
+           Lexer::getSpelling(sources.getSpellingLoc(location), buffer, sources, context_.getLangOpts()) == name;
+  }
+
   [[nodiscard]] bool hasRuledOutPart(const Stmt& statement) const {
     if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return valueOf(choice->getCond()).has_value();
     return valueOf(loopConditionOf(statement)) == false;
@@ -395,7 +404,7 @@ class BodyWalker {
       location = call.getExprLoc();
     }
     if (isDetailed_ && callee.isImplicit() && callee.getIdentifier() != nullptr && isHostBuiltin(callee.getName()) &&
-        !usage.when.constant && !isConstant(call)) {
+        !usage.when.constant && !isConstant(call) && isWrittenAt(location, callee.getName())) {
       addConstruct(ConstructKind::HostBuiltin, call, callee.getName());
     }
     if (Call* added = addCall(&callee, kind, location.isValid() ? location : call.getBeginLoc(), usage)) {

@@ -4,6 +4,7 @@
 
 #include "analysis/frontend/brace_repair.h"
 #include "analysis/frontend/pragmas.h"
+#include "analysis/frontend/shared_storage.h"
 
 namespace cudals {
 
@@ -135,6 +136,9 @@ std::size_t Dialect::rewriteAt(Tokens in) {
     case tok::annot_pragma_loop_hint:
       // nvcc only warns of a hint that no loop follows, and its host pass does not read hints at all.
       return isDevicePass_ && in.size() > 1 && in[1].isOneOf(tok::kw_for, tok::kw_while, tok::kw_do) ? 0 : 1;
+    case tok::kw_restrict:
+      // nvcc passes over it where a template's parameter turns out to be no pointer.
+      return !out_.empty() && out_.back().is(tok::identifier) ? 1 : 0;
     case tok::kw_class:
     case tok::kw_struct:
       // In `= class T::Name`, nvcc lets the name be an alias. For Clang that would silently rule the template out.
@@ -225,6 +229,10 @@ std::size_t Dialect::rewriteAttribute(Tokens in) {
       const StringRef name = in[i].getIdentifierInfo()->getName();
       emitAnnotation(name, in[i].getLocation(), arguments);
       if (name == "host" || name == "device") spaceSpecifiers_.push_back(in[i]);
+      if (name == "shared") {
+        emit(tok::comma, in[i].getLocation());
+        out_.emplace_back(in[i]).setIdentifierInfo(preprocessor_.getIdentifierInfo(sharedStorageAttribute));
+      }
     } else if (in[i].isNot(tok::kw___attribute)) {
       // CUDA 12 defines __noinline__ as an attribute, which the standard library then writes inside another.
       llvm::append_range(out_, in.slice(i, next - i));

@@ -74,6 +74,9 @@ bool isFollowedBySkipping(unsigned id) {
 std::string messageOf(const Diagnostic& diagnostic) {
   SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
+  // The condition of an assertion may spell out what stands for nvcc's built-ins.
+  const auto [head, condition] = message.str().split(" due to requirement '");
+  if (condition.contains("__cudals")) return head.str() + condition.substr(condition.find("': ")).substr(1).str();
   return std::string(message);
 }
 

@@ -66,7 +66,9 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::err_bad_reinterpret_cast_small_int, Verdict::ErrorInHostCode},
     {diag::err_template_kw_missing, Verdict::MisreadInDeviceCode},
     {diag::err_param_default_argument_references_param, Verdict::MisreadInDevicePass},
-    {diag::err_found_in_dependent_base, Verdict::ErrorInHostCode},
+    {diag::err_found_in_dependent_base, Verdict::MisreadInDeviceCode},
+    {diag::err_parameter_shadow_capture, Verdict::ErrorInHostCode},
+    {diag::err_dangling_member, Verdict::Accepted},
     {diag::err_typecheck_ordered_comparison_of_pointer_and_zero, Verdict::ErrorInHostCode},
     {diag::err_typecheck_comparison_of_pointer_integer, Verdict::ErrorInHostCode},
     {diag::err_missing_dependent_template_keyword, Verdict::ErrorOutsideTypeNames},
@@ -143,6 +145,23 @@ bool namesStaticMember(SourceLocation location, QualType object, const Sema& sem
   return llvm::none_of(members, [](const NamedDecl* member) { return member->isCXXInstanceMember(); });
 }
 
+bool isFoldable(const VarDecl* variable) {
+  return variable != nullptr && variable->getType().isConstQualified() && variable->getType()->isArithmeticType() &&
+         variable->hasInit() && !variable->getInit()->isValueDependent() &&
+         variable->getInit()->isEvaluatable(variable->getASTContext());
+}
+
+/// Whether nvcc lets an inner function use a local of the outer one that it has not captured.
+bool needsNoCapture(const VarDecl* variable, bool inHostCode) {
+  if (variable == nullptr || isa<ParmVarDecl>(variable)) return false;
+  if (inHostCode) return variable->isConstexpr() && variable->getType()->isRecordType();
+  return variable->isConstexpr() || isFoldable(variable);
+}
+
+bool precedesArgumentsInAngles(SourceLocation location, const SourceManager& sources) {
+  return StringRef(sources.getCharacterData(sources.getSpellingLoc(location))).split('(').first.contains('<');
+}
+
 /// For the errors of which nvcc accepts only some cases.
 std::optional<Outcome> outcomeByArguments(const Diagnostic& diagnostic, const Sema& sema, const Job& job,
                                           CompilerError& error) {
@@ -168,6 +187,29 @@ std::optional<Outcome> outcomeByArguments(const Diagnostic& diagnostic, const Se
     case diag::err_tag_reference_non_tag:
       // `class T::Name` may be an alias.
       if (sema.inTemplateInstantiation()) return Outcome::Misread;
+      break;
+    case diag::err_lambda_impcap:
+    case diag::err_reference_to_local_in_enclosing_context:
+      if (needsNoCapture(dyn_cast<VarDecl>(argumentOf<NamedDecl>(diagnostic, 0)), isInHostCode(sema, job)))
+        return Outcome::Accepted;
+      break;
+    case diag::err_not_found_by_two_phase_lookup:
+      if (error.name.starts_with("operator") && !isNameCharacter(error.name[8]) && !isInHostCode(sema, job))
+        return Outcome::Accepted;
+      break;
+    case diag::err_template_kw_refers_to_non_template:
+      if (sema.inTemplateInstantiation() &&
+          !precedesArgumentsInAngles(diagnostic.getLocation(), sema.getSourceManager()))
+        return Outcome::Misread;
+      break;
+    case diag::err_template_param_shadow:
+      if (sema.getCurFunctionDecl() != nullptr && !sema.getCurScope()->isFunctionScope() && !isInHostCode(sema, job))
+        return Outcome::Accepted;
+      break;
+    case diag::err_auto_not_allowed:
+      // As the type of a parameter, GCC takes it before C++20 too.
+      if (diagnostic.getRawArg(1) == 0 && sema.getLangOpts().CPlusPlus14 && !sema.getLangOpts().CPlusPlus20)
+        return Outcome::Misread;
       break;
     case diag::err_no_member: {
       const DeclContext* scope = diagnostic.getArgKind(1) == DiagnosticsEngine::ak_declcontext
@@ -252,11 +294,6 @@ bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
   const bool isReadByHostCompiler =
       !job.pass.isDevice() && (sema.getCurFunctionDecl(/*AllowLambda=*/true) == nullptr || isInHostCode(sema, job));
   const auto variableIn = [&](unsigned argument) { return dyn_cast<VarDecl>(argumentOf<NamedDecl>(note, argument)); };
-  const auto isFoldable = [&](const VarDecl* variable) {
-    return variable != nullptr && variable->getType().isConstQualified() && variable->getType()->isArithmeticType() &&
-           variable->hasInit() && !variable->getInit()->isValueDependent() &&
-           variable->getInit()->isEvaluatable(sema.getASTContext());
-  };
   switch (note.getID()) {
     case diag::note_constexpr_this:
       // A static member may be named through `this`, or through a reference.
@@ -269,6 +306,13 @@ bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
       return !isReadByHostCompiler && isFoldable(variableIn(0));
     case diag::note_constexpr_unscoped_enum_out_of_range:
       return true;
+    case diag::note_constexpr_invalid_function: {
+      const auto* callee = dyn_cast<FunctionDecl>(argumentOf<NamedDecl>(note, 2));
+      return callee != nullptr && callee->isExternC() &&
+             llvm::is_contained({"abs", "labs", "llabs", "strlen"}, callee->getName());
+    }
+    case diag::note_constexpr_large_shift:
+    case diag::note_constexpr_overflow:
     case diag::note_constexpr_invalid_cast:
     case diag::note_constexpr_lshift_of_negative:
     case diag::note_constexpr_float_arithmetic:

@@ -142,7 +142,8 @@ void collectRedeclarations(const FunctionDecl& declaration, Function& function, 
       function.details.constructs.push_back({SpecializationInClass, name});
     }
   }
-  if (function.space == Space::Inferred && !written.empty() && writtenSpecifiers(*written.front()).any()) {
+  if (function.space == Space::Inferred && isa<CXXMethodDecl>(declaration) && !written.empty() &&
+      writtenSpecifiers(*written.front()).any()) {
     function.details.constructs.push_back({AnnotationOnDefaulted, spotOf(written.front()->getLocation())});
   }
 }

@@ -31,6 +31,13 @@ TEST(Verdict, AgreesWithNvccOnWhatFlagsAloneDecide) {
   }
 }
 
+TEST(Verdict, KeepsItsOwnNamesOutOfAnAssertion) {
+  EXPECT_THAT(Checked("template <class T> void f() { static_assert(__nv_is_extended_device_lambda_closure_type(T), "
+                      "\"no\"); }\nvoid g() { f<int>(); }")
+                  .findings(),
+              ElementsAre(Field(&Finding::message, "static assertion failed: no")));
+}
+
 TEST(Verdict, GivesTheChainFromTheKernel) {
   const Checked checked(R"cu(int host();
     __device__ int inner() { return host(); }
