@@ -50,6 +50,8 @@ void print(const NamedDecl& declaration, Subject& subject) {
   // An instantiation is printed as if it were an explicit specialisation.
   StringRef text = rest;
   text.consume_front("template<> ");
+  // `__shared__` implies it.
+  if (findAnnotation(declaration, "shared") != nullptr) text.consume_front("static ");
   text.consume_back(" {}");
   text.consume_back(" {\n}");
   out << text;
