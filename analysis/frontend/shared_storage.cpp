@@ -13,7 +13,7 @@ namespace {
 
 struct SharedStorage final : ParsedAttrInfo {
   SharedStorage() {
-    static constexpr std::array spellings = {Spelling{ParsedAttr::AS_GNU, sharedStorageAttribute.data()}};
+    static constexpr std::array spellings = {Spelling{ParsedAttr::AS_GNU, sharedStorageAttribute}};
     Spellings = spellings;
   }
 
