@@ -55,11 +55,12 @@ void codeActions(const Request& request) {
   const std::uint32_t end = translator.offsetOf(file, params.at("range").at("end"));
   const Json only = params.value(Json::json_pointer("/context/only"), Json());
   // A fix may edit a header that has just been written.
-  const auto gathering = std::make_shared<Gathering>(workspace.findingsIn(file));
-  if (!gathering->findings.empty()) workspace.noticeChangedInputs();
+  if (!workspace.findingsIn(file).empty()) workspace.noticeChangedInputs();
   workspace.use(file);
   const bool wantsQuickFixes = only.empty() || asksFor(only, "quickfix");
 
+  // Taken again, without those of any unit that has just fallen behind.
+  const auto gathering = std::make_shared<Gathering>(workspace.findingsIn(file));
   for (const ShownFinding& shown : gathering->findings) {
     gathering->isSelected.push_back(wantsQuickFixes && shown.shownAt.begin <= end && begin <= shown.shownAt.end);
   }
