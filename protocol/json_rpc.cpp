@@ -42,6 +42,18 @@ std::string asUnicode(llvm::StringRef body) {
   return mended;
 }
 
+Json parse(const std::string& body) {
+  const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
+    if (depth > deepestNesting) throw RpcError(ErrorCode::ParseError, "it is nested more than 200 deep");
+    return true;
+  };
+  try {
+    return Json::parse(body, limitDepth);
+  } catch (const Json::parse_error&) {
+    return Json::parse(asUnicode(body), limitDepth);
+  }
+}
+
 }  // namespace
 
 void Connection::receive(const Frame& frame) {
@@ -51,10 +63,7 @@ void Connection::receive(const Frame& frame) {
   }
   Json message;
   try {
-    message = Json::parse(asUnicode(frame.body), [](int depth, Json::parse_event_t, Json&) {
-      if (depth > deepestNesting) throw RpcError(ErrorCode::ParseError, "it is nested more than 200 deep");
-      return true;
-    });
+    message = parse(frame.body);
   } catch (const std::exception& failure) {
     constexpr std::size_t longestQuote = 300;
     sendError(nullptr, ErrorCode::ParseError,

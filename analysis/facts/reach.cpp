@@ -21,7 +21,6 @@ Reach::Reach(const Program& program, llvm::function_ref<void(FunctionId)> collec
   findLive(collect);
   findEmitted();
   findKernelCode();
-  findHostCode();
   for (const FunctionId id : live_) {
     const Function& function = program_.functions[id];
     if (function.space != Space::Inferred && !function.isPattern) inferSpaces(id, function.space);
@@ -84,18 +83,19 @@ void Reach::findKernelCode() {
   }
 }
 
-void Reach::findHostCode() {
+llvm::DenseSet<FunctionId> Reach::readForHost() const {
   std::vector<FunctionId> pending = program_.declared;
-  for (const FunctionId id : pending) states_[id].readForHost = true;
+  llvm::DenseSet<FunctionId> read(llvm::from_range, pending);
   while (!pending.empty()) {
     const Function& function = program_.functions[pending.back()];
     pending.pop_back();
     if (function.isPattern || !runsOnHost(function.space)) continue;
     for (const Call& call : function.calls) {
-      if (runsOnHost(program_.functions[call.callee].space) && !std::exchange(states_[call.callee].readForHost, true))
+      if (runsOnHost(program_.functions[call.callee].space) && read.insert(call.callee).second)
         pending.push_back(call.callee);
     }
   }
+  return read;
 }
 
 void Reach::inferSpaces(FunctionId caller, Space space) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "analysis/facts/program.h"
@@ -38,8 +39,6 @@ class Reach {
   [[nodiscard]] bool isNamed(FunctionId id) const { return isLive(id) && states_[id].named; }
   /// A kernel runs it, through code that no constant condition rules out.
   [[nodiscard]] bool isInKernel(FunctionId id) const { return isLive(id) && states_[id].inKernel; }
-  /// The host's pass reads its body. Of templates, it instantiates only those that host code needs.
-  [[nodiscard]] bool isReadForHost(FunctionId id) const { return isLive(id) && states_[id].readForHost; }
   [[nodiscard]] bool isInstantiated(FunctionId id) const { return isLive(id) && states_[id].instantiated; }
 
   /// The function's space, with that of an implicit member settled by its callers.
@@ -52,6 +51,8 @@ class Reach {
   [[nodiscard]] std::vector<std::vector<FunctionId>> waysTo(llvm::ArrayRef<FunctionId> functions) const;
   /// The functions that run as part of `kernel`, itself first.
   [[nodiscard]] std::vector<FunctionId> closureOf(FunctionId kernel) const;
+  /// The functions whose bodies the host's pass reads. Of templates, it instantiates only those that host code needs.
+  [[nodiscard]] llvm::DenseSet<FunctionId> readForHost() const;
 
  private:
   struct State {
@@ -59,7 +60,6 @@ class Reach {
     bool named = false;
     bool emitted = false;
     bool inKernel = false;
-    bool readForHost = false;
     bool instantiated = false;
     bool calledOnHost = false;
     bool calledOnDevice = false;
@@ -71,7 +71,6 @@ class Reach {
   void findLive(llvm::function_ref<void(FunctionId)> collect);
   void findEmitted();
   void findKernelCode();
-  void findHostCode();
   void inferSpaces(FunctionId caller, Space space);
 
   const Program& program_;

@@ -317,7 +317,6 @@ class BodyWalker {
     return valueOf(branch->getCond()) == thenLeaves;
   }
 
-  /// A `switch` on a constant, or a loop that never runs.
   /// Clang puts a trap of its own where an object is passed through `...`.
   [[nodiscard]] bool isWrittenAt(SourceLocation location, StringRef name) const {
     SmallString<32> buffer;
@@ -326,6 +325,7 @@ class BodyWalker {
            Lexer::getSpelling(sources.getSpellingLoc(location), buffer, sources, context_.getLangOpts()) == name;
   }
 
+  /// A `switch` on a constant, or a loop that never runs.
   [[nodiscard]] bool hasRuledOutPart(const Stmt& statement) const {
     if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return valueOf(choice->getCond()).has_value();
     return valueOf(loopConditionOf(statement)) == false;

@@ -219,6 +219,7 @@ class ClangUnit final : public LiveUnit {
 
   void factsChanged() {
     reach_.reset();
+    readForHost_.reset();
     for (FunctionDecl* function : compilation_->takeDefined()) {
       collector_.bodyChanged(*function);
       editor_.instantiated(*function);
@@ -227,10 +228,15 @@ class ClangUnit final : public LiveUnit {
 
   bool isLive(const FunctionDecl* function) { return reach().isLive(collector_.idOf(*function)); }
 
+  const llvm::DenseSet<FunctionId>& readForHost() {
+    if (!readForHost_) readForHost_ = reach().readForHost();
+    return *readForHost_;
+  }
+
   bool isLeftToDevicePass(const FunctionDecl& function) {
     const Job& job = compilation_->job();
     return job.settings.isCuda && !job.pass.isDevice() && function.isTemplateInstantiation() &&
-           hasDeferredBody(function) && !reach().isReadForHost(collector_.idOf(function));
+           hasDeferredBody(function) && !readForHost().contains(collector_.idOf(function));
   }
 
   std::vector<const FunctionDecl*> liveOutdated() {
@@ -270,6 +276,7 @@ class ClangUnit final : public LiveUnit {
   BodyEditor editor_;
   std::unique_ptr<Inspector> inspector_;
   std::optional<Reach> reach_;
+  std::optional<llvm::DenseSet<FunctionId>> readForHost_;
   bool isComplete_ = false;
   bool isEdited_ = false;
   /// A completion has left something behind that a fresh parse would not have.
