@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, summary
 from lsp import Client, apply_edits
-from test_server import WRONG, actions_at, is_running, signal_workers, workers
+from test_server import WRONG, actions_at
+from workers import all_end, signal_workers
 
 EXPECTED = [(1, "host-call-in-device-code")]
 ENDLESS = """template <class> struct A; template <class> struct B;
@@ -39,17 +40,13 @@ def test_a_stopped_worker_is_replaced(client, project):
     assert summary(client.diagnostics(path)) == EXPECTED
 
 
-def test_no_stopped_worker_outlives_a_killed_server(client, project):
+@pytest.mark.parametrize("state", [signal.SIGCONT, signal.SIGSTOP], ids=["running", "stopped"])
+def test_no_worker_outlives_a_killed_server(client, project, state):
     client.show(project.root / "a.cu", WRONG)
     client.diagnostics(project.root / "a.cu")
-    children = workers(client)
-    signal_workers(client, signal.SIGSTOP)
+    started = signal_workers(client, state)
     client.process.kill()
-    deadline = time.monotonic() + 10
-    while any(map(is_running, children)) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert children
-    assert not any(map(is_running, children))
+    assert all_end(started)
 
 
 @pytest.mark.parametrize(

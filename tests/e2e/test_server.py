@@ -1,33 +1,14 @@
 import json
-import os
 import shlex
 import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
 from conftest import summary
 from lsp import Client, ServerFailure, apply_edits
+from workers import signal_workers
 
 WRONG = "int host() { return 1; }\n__global__ void k(int* p) { *p = host(); }\n"
-
-
-def workers(client):
-    pid = client.process.pid
-    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
-    except FileNotFoundError:
-        return False
-
-
-def signal_workers(client, number):
-    for pid in workers(client):
-        os.kill(pid, number)
 
 
 def actions_at(client, path, found, **context):
@@ -287,15 +268,3 @@ def test_shows_progress_on_long_work(cudals, project, cache):
         signal_workers(client, signal.SIGCONT)
         ended = client._wait(lambda each: each.get("method") == "$/progress")
         assert ended["params"] == {"token": begun["params"]["token"], "value": {"kind": "end"}}
-
-
-def test_no_worker_outlives_a_killed_server(client, project):
-    client.show(path := project.write("a.cu", ""), WRONG)
-    client.diagnostics(path)
-    started = workers(client)
-    assert started
-    client.process.kill()
-    deadline = time.monotonic() + 30
-    while any(map(is_running, started)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    assert not any(map(is_running, started))
