@@ -1,6 +1,7 @@
 #include "analysis/build/targets.h"
 
 #include <array>
+#include <climits>
 
 #include "analysis/build/toolkit.h"
 #include "analysis/text.h"
@@ -14,10 +15,12 @@ struct Generation {
   unsigned number;
   /// Releases of the toolkit, with 128 for 12.8.
   unsigned since = 0;
-  unsigned until = 999;
+  unsigned until = UINT_MAX;
 };
 
 constexpr auto generations = std::to_array<Generation>({
+    {35, 0, 120},
+    {37, 0, 120},
     {50, 0, 130},
     {52, 0, 130},
     {53, 0, 130},
@@ -95,6 +98,10 @@ void addAllTargets(BuildSettings& settings) {
       settings.architectures.push_back({number});
   }
   sortArchitectures(settings);
+}
+
+Architecture oldestArchitecture(const Toolkit& toolkit) {
+  return {llvm::find_if(generations, [&](const Generation& each) { return releaseOf(toolkit) < each.until; })->number};
 }
 
 bool isWithdrawn(Architecture target, const Toolkit& toolkit) {

@@ -34,6 +34,9 @@ class Targets {
 /// Spells out `-arch=all` and `-arch=all-major`, which depend on the toolkit.
 void addAllTargets(BuildSettings& settings);
 
+/// The oldest target that the toolkit's nvcc accepts.
+Architecture oldestArchitecture(const Toolkit& toolkit);
+
 /// Whether an earlier toolkit had the target, and this one has not.
 bool isWithdrawn(Architecture target, const Toolkit& toolkit);
 

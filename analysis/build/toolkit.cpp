@@ -72,11 +72,6 @@ Toolkit findToolkit(const std::string& configured, StringRef compiler) {
 
 Architecture defaultArchitecture(const Toolkit& toolkit) { return {toolkit.major >= 13 ? 75U : 52U}; }
 
-Architecture oldestArchitecture(const Toolkit& toolkit) {
-  if (toolkit.major >= 13) return {75};
-  return {toolkit.major == 12 ? 50U : 35U};
-}
-
 Architecture guessedArchitecture(const Toolkit& toolkit) { return {toolkit.atLeast(11, 8) ? 90U : 80U}; }
 
 }  // namespace cudals

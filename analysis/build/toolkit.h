@@ -20,9 +20,6 @@ Toolkit findToolkit(const std::string& configured, llvm::StringRef compiler);
 /// What the toolkit's nvcc compiles for when the command names no target.
 Architecture defaultArchitecture(const Toolkit& toolkit);
 
-/// The oldest target that the toolkit's nvcc accepts.
-Architecture oldestArchitecture(const Toolkit& toolkit);
-
 /// A target that has every feature which is not bound to one chip.
 Architecture guessedArchitecture(const Toolkit& toolkit);
 

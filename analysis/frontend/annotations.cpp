@@ -74,7 +74,9 @@ Specifiers writtenSpecifiers(const Decl& declaration) {
 }
 
 SmallVector<const FunctionDecl*> writtenDeclarations(const FunctionDecl& function) {
-  const FunctionDecl* pattern = function.getTemplateInstantiationPattern(/*ForDefinition=*/false);
+  // A member template may be defined anew for one instantiation of its class.
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern(/*ForDefinition=*/true);
+  if (pattern == nullptr) pattern = function.getTemplateInstantiationPattern(/*ForDefinition=*/false);
   if (function.getTemplateSpecializationKind() == TSK_ExplicitSpecialization) pattern = nullptr;
   SmallVector<const FunctionDecl*> declarations;
   for (const FunctionDecl* each = (pattern != nullptr ? pattern : &function)->getMostRecentDecl(); each != nullptr;

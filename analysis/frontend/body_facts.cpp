@@ -13,6 +13,7 @@
 #include "analysis/frontend/asm_facts.h"
 #include "analysis/frontend/body_survey.h"
 #include "analysis/frontend/collector.h"
+#include "analysis/frontend/constants.h"
 
 namespace cudals {
 
@@ -276,9 +277,7 @@ class BodyWalker {
     return isConstant ? variable : nullptr;
   }
 
-  [[nodiscard]] bool isConstant(const Expr& expression) const {
-    return !expression.isValueDependent() && !expression.isTypeDependent() && expression.isEvaluatable(context_);
-  }
+  [[nodiscard]] bool isConstant(const Expr& expression) const { return isFoldable(expression, context_); }
 
   [[nodiscard]] std::optional<bool> valueOf(const Expr* condition) const {
     bool value = false;
@@ -489,7 +488,7 @@ class BodyWalker {
     const Spot name = spotOf(variable.getLocation());
     // nvcc takes any bound that can be folded for a constant.
     const VariableArrayType* array = context_.getAsVariableArrayType(variable.getType());
-    while (array != nullptr && array->getSizeExpr() != nullptr && isConstant(*array->getSizeExpr())) {
+    while (array != nullptr && array->getSizeExpr() != nullptr && isFoldableByNvcc(*array->getSizeExpr(), context_)) {
       array = context_.getAsVariableArrayType(array->getElementType());
     }
     if (array != nullptr && !variable.getType()->isDependentType()) {

@@ -18,6 +18,30 @@ namespace cudals {
 
 using namespace clang;
 
+namespace {
+
+/// When Clang instantiates a class, the later declarations of its member templates lose the defaults that they inherit.
+void keepDefaultsOfMemberTemplates(TagDecl& tag) {
+  if (!tag.isDependentContext()) return;
+  const auto keep = [&](auto* parameter) {
+    if (parameter == nullptr || !parameter->defaultArgumentWasInherited()) return;
+    const TemplateArgumentLoc value = parameter->getDefaultArgument();
+    parameter->removeDefaultArgument();
+    parameter->setDefaultArgument(tag.getASTContext(), value);
+  };
+  for (Decl* member : tag.noload_decls()) {
+    auto* pattern = dyn_cast<ClassTemplateDecl>(member);
+    if (pattern == nullptr) continue;
+    for (NamedDecl* parameter : *pattern->getTemplateParameters()) {
+      keep(dyn_cast<TemplateTypeParmDecl>(parameter));
+      keep(dyn_cast<NonTypeTemplateParmDecl>(parameter));
+      keep(dyn_cast<TemplateTemplateParmDecl>(parameter));
+    }
+  }
+}
+
+}  // namespace
+
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces, with defaults
 class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
  public:
@@ -26,7 +50,10 @@ class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
 
   void HandleInlineFunctionDefinition(FunctionDecl* /*function*/) override { log_.restoreValidity(); }
 
-  void HandleTagDeclDefinition(TagDecl* tag) override { answerLambdaTraits(*tag); }
+  void HandleTagDeclDefinition(TagDecl* tag) override {
+    answerLambdaTraits(*tag);
+    keepDefaultsOfMemberTemplates(*tag);
+  }
   /// A library's plain function leads to none of the user's code. The rules look into only those that make or end an
   /// object, and the device runtime's wrappers.
   bool shouldSkipFunctionBody(Decl* declaration) override {

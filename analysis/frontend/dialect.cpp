@@ -50,6 +50,16 @@ std::size_t afterTemplateParameters(Tokens tokens, std::size_t open) {
 /// The length of `<<<` at the start, however it is spaced, or 0.
 std::size_t launchOpening(Tokens tokens) { return is(tokens, 0, tok::lessless) && is(tokens, 1, tok::less) ? 2 : 0; }
 
+bool isTypeTransformation(const Token& token) {
+  switch (token.getKind()) {
+#define TRANSFORM_TYPE_TRAIT_DEF(_, name) case tok::kw___##name:
+#include <clang/Basic/TransformTypeTraits.def>
+    return token.getIdentifierInfo()->getTokenID() != tok::identifier;
+    default:
+      return false;
+  }
+}
+
 /// OpenCL is read in its newest version, but code for 1.2 may use as names what has since become keywords.
 void freeNewerKeywords(Tokens tokens) {
   for (; tokens.size() > 1; tokens = tokens.drop_front()) {
@@ -80,7 +90,14 @@ Dialect::Dialect(Preprocessor& preprocessor, const Job& job)
 std::vector<Token> Dialect::lexToEnd() {
   std::vector<Token> tokens;
   Token token;
-  for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) tokens.push_back(token);
+  for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) {
+    // libstdc++ has classes such as __make_unsigned. From there on, __has_builtin must not offer Clang's.
+    if (isTypeTransformation(token) && !tokens.empty() && tokens.back().is(tok::kw_struct)) {
+      token.getIdentifierInfo()->revertTokenIDToIdentifier();
+      token.setKind(tok::identifier);
+    }
+    tokens.push_back(token);
+  }
   if (preprocessor_.getLangOpts().OpenCL) freeNewerKeywords(tokens);
   if (!isCuda_) return tokens;
   if (preprocessor_.getLangOpts().DeclSpecKeyword) tokens = withoutDeclspecs(tokens);
@@ -204,8 +221,14 @@ void Dialect::emitAnnotation(StringRef name, SourceLocation location, Tokens arg
   out_.back().setIdentifierInfo(annotate_);
   emit(tok::l_paren, location);
   out_.push_back(literal->second);
-  if (!arguments.empty()) emit(tok::comma, location);
-  llvm::append_range(out_, arguments);
+  if (!arguments.empty()) {
+    // Given `policy().threads` as it is, Clang would want the member's address to be the constant.
+    for (const tok::TokenKind kind : {tok::comma, tok::identifier}) emit(kind, arguments.front().getLocation());
+    out_.back().setIdentifierInfo(preprocessor_.getIdentifierInfo("__cudals_read"));
+    emit(tok::l_paren, arguments.front().getLocation());
+    llvm::append_range(out_, arguments);
+    emit(tok::r_paren, arguments.back().getLocation());
+  }
   emit(tok::r_paren, location);
 }
 

@@ -150,6 +150,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
       errors_.back().isMisreading = true;
       ++leniencies_;
     }
+    if (takesNotes_ && errors_.back().ambiguity) errors_.back().ambiguity->addCandidate(diagnostic);
     if (takesNotes_ && errors_.back().error.notes.size() < mostNotes) {
       errors_.back().error.notes.push_back({spot, messageOf(diagnostic)});
     }
@@ -178,6 +179,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
   }
   if (parser_ != nullptr && !preprocessing_ && isFollowedBySkipping(diagnostic.getID())) braceGuard_.protect(*parser_);
   logged.isMisreading = outcome == Outcome::Misread || namesMisreadFunction(logged.error);
+  if (!job_.settings.isOpenCl) logged.ambiguity = Ambiguity::of(diagnostic);
   logged.error.kind = kindOf(diagnostic.getID());
   logged.error.spot = spot;
   logged.error.message = messageOf(diagnostic);
@@ -196,6 +198,20 @@ bool ErrorLog::namesMisreadFunction(const CompilerError& error) const {
 void ErrorLog::restoreValidity() {
   for (FunctionDecl* function : std::exchange(wronglyInvalid_, {})) {
     if (function != nullptr) function->setInvalidDecl(false);
+  }
+}
+
+void ErrorLog::settleAmbiguities() {
+  const unsigned before = leniencies_;
+  // By index, since a conversion that is tried again may log an error.
+  for (std::size_t i = 0; i < errors_.size(); ++i) {  // NOLINT(modernize-loop-convert)
+    const std::optional<Ambiguity> ambiguity = std::exchange(errors_[i].ambiguity, std::nullopt);
+    if (ambiguity && ambiguity->isResolvedByNvcc(errors_[i].function, *sema_)) {
+      errors_[i].isMisreading = true;
+      ++leniencies_;
+    } else if (leniencies_ != before) {
+      errors_[i].isMisreading |= namesMisreadFunction(errors_[i].error);
+    }
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "analysis/build/settings.h"
 #include "analysis/facts/program.h"
+#include "analysis/frontend/ambiguity.h"
 #include "analysis/frontend/brace_repair.h"
 
 namespace cudals {
@@ -36,6 +37,8 @@ struct LoggedError {
   bool isMisreading = false;
   /// An earlier check has seen something use that function.
   bool isConfirmed = false;
+  /// Until it is settled.
+  std::optional<Ambiguity> ambiguity;
 };
 
 /// Receives Clang's diagnostics, and keeps those that nvcc would give too.
@@ -56,6 +59,8 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
   /// Takes back Clang's rejection of functions for errors that nvcc does not have, before anything calls them.
   void restoreValidity();
+  /// Takes back the ambiguities that nvcc resolves. Clang must not be at work.
+  void settleAmbiguities();
 
  private:
   void findCause(LoggedError& logged) const;

@@ -13,6 +13,8 @@
 
 #include "analysis/build/warning_numbers.h"
 #include "analysis/frontend/annotations.h"
+#include "analysis/frontend/constants.h"
+#include "analysis/frontend/lax_conversions.h"
 #include "analysis/text.h"
 
 namespace cudals {
@@ -97,6 +99,10 @@ bool isInHostCode(const Sema& sema, const Job& job) {
   return !job.pass.isDevice() && function != nullptr && runsOnHost(executionSpace(*function, false).space);
 }
 
+bool isReadByHostCompiler(const Sema& sema, const Job& job) {
+  return !job.pass.isDevice() && (sema.getCurFunctionDecl(/*AllowLambda=*/true) == nullptr || isInHostCode(sema, job));
+}
+
 bool followsTypename(SourceLocation location, const SourceManager& sources) {
   const auto [file, offset] = sources.getDecomposedSpellingLoc(location);
   const StringRef before = sources.getBufferData(file).take_front(offset);
@@ -145,17 +151,11 @@ bool namesStaticMember(SourceLocation location, QualType object, const Sema& sem
   return llvm::none_of(members, [](const NamedDecl* member) { return member->isCXXInstanceMember(); });
 }
 
-bool isFoldable(const VarDecl* variable) {
-  return variable != nullptr && variable->getType().isConstQualified() && variable->getType()->isArithmeticType() &&
-         variable->hasInit() && !variable->getInit()->isValueDependent() &&
-         variable->getInit()->isEvaluatable(variable->getASTContext());
-}
-
 /// Whether nvcc lets an inner function use a local of the outer one that it has not captured.
 bool needsNoCapture(const VarDecl* variable, bool inHostCode) {
   if (variable == nullptr || isa<ParmVarDecl>(variable)) return false;
   if (inHostCode) return variable->isConstexpr() && variable->getType()->isRecordType();
-  return variable->isConstexpr() || isFoldable(variable);
+  return variable->isConstexpr() || isFoldableByNvcc(variable);
 }
 
 bool precedesArgumentsInAngles(SourceLocation location, const SourceManager& sources) {
@@ -253,6 +253,8 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
   if (!job.pass.isDevice() && level >= DiagnosticsEngine::Error && isInInstantiatedDeviceLambda(sema))
     return Outcome::Misread;
   if (const std::optional<Outcome> special = outcomeByArguments(diagnostic, sema, job, error)) return *special;
+  if (!job.settings.isOpenCl && isLaxConversion(diagnostic, sema, isReadByHostCompiler(sema, job)))
+    return Outcome::Misread;
   const auto* entry = llvm::find_if(
       verdicts, [&](const Entry& each) { return each.id == diagnostic.getID() && !job.settings.isOpenCl; });
   if (entry == verdicts.end()) {
@@ -273,6 +275,7 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
       error.warningNumber = entry->number;
       return reportedIf(sema.CodeSynthesisContexts.empty() && !sources.isInSystemHeader(diagnostic.getLocation()));
     case Verdict::ErrorInHostCode:
+      error.waitsForInstantiation = true;
       return reportedIf(isInHostCode(sema, job));
     case Verdict::MisreadInDeviceCode:
       return isInHostCode(sema, job) ? Outcome::Reported : Outcome::Misread;
@@ -291,8 +294,6 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
 }
 
 bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
-  const bool isReadByHostCompiler =
-      !job.pass.isDevice() && (sema.getCurFunctionDecl(/*AllowLambda=*/true) == nullptr || isInHostCode(sema, job));
   const auto variableIn = [&](unsigned argument) { return dyn_cast<VarDecl>(argumentOf<NamedDecl>(note, argument)); };
   switch (note.getID()) {
     case diag::note_constexpr_this:
@@ -300,10 +301,10 @@ bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
       return namesStaticMember(note.getLocation(), const_cast<Sema&>(sema).getCurrentThisType(), sema);
     case diag::note_constexpr_function_param_value_unknown:
     case diag::note_constexpr_var_init_non_constant:
-      return isFoldable(variableIn(0)) ||
+      return isFoldableByNvcc(variableIn(0)) ||
              (variableIn(0) != nullptr && namesStaticMember(note.getLocation(), variableIn(0)->getType(), sema));
     case diag::note_constexpr_ltor_non_constexpr:
-      return !isReadByHostCompiler && isFoldable(variableIn(0));
+      return !isReadByHostCompiler(sema, job) && isFoldableByNvcc(variableIn(0));
     case diag::note_constexpr_unscoped_enum_out_of_range:
       return true;
     case diag::note_constexpr_invalid_function: {
@@ -317,9 +318,9 @@ bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
     case diag::note_constexpr_lshift_of_negative:
     case diag::note_constexpr_float_arithmetic:
     case diag::note_expr_divide_by_zero:
-      return !isReadByHostCompiler;
+      return !isReadByHostCompiler(sema, job);
     default:
-      return false;
+      return !job.settings.isOpenCl && isLaxConversion(note, sema, isReadByHostCompiler(sema, job));
   }
 }
 

@@ -29,7 +29,7 @@ enum class Outcome : std::uint8_t {
 Outcome outcomeOf(const clang::Diagnostic& diagnostic, clang::DiagnosticsEngine::Level level, const clang::Sema& sema,
                   const Job& job, CompilerError& error);
 
-/// Whether a note says that something is not a constant for a reason that nvcc does not mind.
+/// Whether the reason that a note gives for an error is one that nvcc does not mind.
 bool excusesError(const clang::Diagnostic& note, const clang::Sema& sema, const Job& job);
 
 }  // namespace cudals

@@ -64,12 +64,19 @@ const LinkedProgram* Programs::of(const std::string& unit) {
   if (!isTarget && !std::ranges::binary_search(unitsWithoutTarget(), unit)) return nullptr;
   const std::string name = isTarget ? listed->second.target : mainAround(unit);
   if (name.empty()) return nullptr;
-  if (const auto known = programs_.find(name); known != programs_.end()) return &known->second;
-  if (isTarget) return &make(name, targets_[name], true);
+  const auto known = programs_.find(name);
+  if (isTarget) return known != programs_.end() ? &known->second : &make(name, targets_[name], true);
+  const LinkedProgram& program = known != programs_.end() ? known->second : make(name, unitsAround(name), false);
+  // So large a tree is seldom one program, and its units are too many to parse on a guess.
+  constexpr std::size_t mostUndescribedUnits = 100;
+  return database_.empty() && program.units.size() > mostUndescribedUnits ? nullptr : &program;
+}
+
+std::vector<std::string> Programs::unitsAround(const std::string& main) {
   std::vector<std::string> units;
   llvm::copy_if(unitsWithoutTarget(), std::back_inserter(units),
-                [&](const std::string& each) { return mainAround(each) == name; });
-  return &make(name, std::move(units), false);
+                [&](const std::string& each) { return mainAround(each) == main; });
+  return units;
 }
 
 const std::vector<std::string>& Programs::allSources() {

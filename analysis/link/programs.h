@@ -34,6 +34,7 @@ class Programs {
  private:
   /// The unit of the sole `main` in the nearest folder that has any, or nothing.
   std::string mainAround(const std::string& unit);
+  std::vector<std::string> unitsAround(const std::string& main);
   const std::vector<std::string>& unitsWithoutTarget();
   const LinkedProgram& make(const std::string& name, std::vector<std::string> units, bool isTarget);
 

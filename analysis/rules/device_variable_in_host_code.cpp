@@ -16,7 +16,7 @@ void check(const Scene& scene, Findings& findings) {
     }
     const std::string name = scene.inspector.variableName(use.variable);
     if (variable.memory == Memory::Builtin) {
-      if (user.space != Space::Host) return;
+      if (scene.isCallableOnDevice(id)) return;
       const std::string message =
           compose("'{0}' exists only in device code, but {1} runs on the host", name, scene.title(id));
       Draft& draft = scene.isCalledFromMain(id) ? findings.error({use.spot, id}, message)

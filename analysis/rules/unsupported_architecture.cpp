@@ -1,5 +1,4 @@
 #include "analysis/build/targets.h"
-#include "analysis/build/toolkit.h"
 #include "analysis/rules/rule.h"
 
 namespace cudals {

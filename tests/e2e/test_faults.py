@@ -194,6 +194,11 @@ def test_a_header_that_appears_before_another_is_read(cudals, client, project, c
     assert "from the other branch" in str(client.pushed(path, bool))
 
 
+def test_the_built_ins_on_offer_do_not_depend_on_the_cache(cudals, project, tmp_path):
+    project.write("a.cu", "#if __has_builtin(__make_unsigned)\n__make_unsigned(int) x;\n#endif\n")
+    assert check_with(cudals, project, tmp_path / "empty")[0] == 0
+
+
 def test_another_build_of_cudals_keeps_to_its_own_entries(cudals, project, tmp_path):
     project.write("a.cu", WRONG)
     shutil.copy(cudals, tmp_path / "cudals")

@@ -119,6 +119,17 @@ def test_takes_no_distant_units_for_the_program_of_a_sole_main(run, project, mai
     assert ("duplicate-symbol" in run("check").stdout) == clashes
 
 
+@pytest.mark.parametrize("others, clashes", [(97, True), (98, False)])
+def test_guesses_no_large_program(run, project, others, clashes):
+    project.write("common.cuh", "int helper() { return 1; }\n")
+    project.write("main.cu", "int main() {}\n")
+    for name in "ab":
+        project.write(f"{name}.cu", '#include "common.cuh"\n')
+    for number in range(others):
+        project.write(f"other{number}.cu", "")
+    assert ("duplicate-symbol" in run("check", "a.cu").stdout) == clashes
+
+
 def test_reads_closed_units_with_the_unsaved_header(client, program):
     header = "using real = float;\n__device__ float scale(real x);\n"
     path = program.write("scale.cuh", header)

@@ -1,0 +1,181 @@
+#include "analysis/frontend/ambiguity.h"
+
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Sema/Overload.h>
+
+#include "analysis/frontend/error_verdicts.h"
+
+namespace cudals {
+
+using namespace clang;
+
+namespace {
+
+/// Clang keeps the parts of a call that has failed in a `RecoveryExpr`.
+class FailedCallFinder : public ConstDynamicRecursiveASTVisitor {
+ public:
+  FailedCallFinder(SourceLocation location, bool hasCallee) : location_(location), hasCallee_(hasCallee) {}
+
+  bool VisitVarDecl(const VarDecl* variable) override {
+    if (!hasCallee_ && variable->getLocation() == location_)
+      found_ = dyn_cast_or_null<RecoveryExpr>(variable->getInit());
+    return found_ == nullptr;
+  }
+
+  bool VisitRecoveryExpr(const RecoveryExpr* call) override {
+    const Expr* callee = hasCallee_ && !call->subExpressions().empty() ? call->subExpressions().front() : nullptr;
+    if (callee != nullptr && callee->containsErrors()) return true;
+    if (call->getBeginLoc() == location_ || (callee != nullptr && callee->getExprLoc() == location_)) found_ = call;
+    return found_ == nullptr;
+  }
+
+  [[nodiscard]] const RecoveryExpr* found() const { return found_; }
+
+ private:
+  SourceLocation location_;
+  bool hasCallee_;
+  const RecoveryExpr* found_ = nullptr;
+};
+
+Expr* objectOf(QualType type, SourceLocation location, ASTContext& context) {
+  return new (context) OpaqueValueExpr(location, type, VK_LValue);
+}
+
+bool takesObject(const FunctionDecl* function) {
+  return isa_and_nonnull<CXXMethodDecl>(function) && !isa<CXXConstructorDecl>(function);
+}
+
+unsigned worstConversion(const OverloadCandidate& candidate) {
+  constexpr unsigned byUser = 100;
+  unsigned worst = 0;
+  for (const ImplicitConversionSequence& each : candidate.Conversions) {
+    if (!each.isInitialized() || each.isStaticObjectArgument()) continue;
+    worst = std::max(worst, each.isStandard() ? each.Standard.getRank() : byUser + each.getKindRank());
+  }
+  return worst;
+}
+
+/// Whether its conversions are likely to differ in rank, whatever the arguments are.
+bool mayConvertUnevenly(const FunctionDecl* function) {
+  return takesObject(function) ||
+         (function->getMinRequiredArguments() > 1 && !llvm::all_of(function->parameters(), [](const ParmVarDecl* each) {
+            return each->getType().getNonReferenceType()->isArithmeticType();
+          }));
+}
+
+bool hasPack(const FunctionDecl& function) {
+  const FunctionTemplateDecl* pattern = function.getPrimaryTemplate();
+  return pattern != nullptr && llvm::any_of(pattern->getTemplatedDecl()->parameters(),
+                                            [](const ParmVarDecl* each) { return each->isParameterPack(); });
+}
+
+/// For two candidates of which the standard prefers neither.
+bool breaksTie(const OverloadCandidate& one, const OverloadCandidate& other, std::size_t arguments) {
+  if (worstConversion(one) != worstConversion(other)) return worstConversion(one) < worstConversion(other);
+  if (one.Function == nullptr || other.Function == nullptr) return false;
+  const auto sameRank = [](const ImplicitConversionSequence& a, const ImplicitConversionSequence& b) {
+    return a.getKindRank() == b.getKindRank() && (!a.isStandard() || a.Standard.getRank() == b.Standard.getRank());
+  };
+  if (!llvm::equal(one.Conversions, other.Conversions, sameRank)) return false;
+  if (takesObject(one.Function) && !takesObject(other.Function)) {
+    // They order such templates without the first operand, and of two equal operators they take the member.
+    return (one.Function->getPrimaryTemplate() != nullptr && other.Function->getPrimaryTemplate() != nullptr) ||
+           (one.Function->getNumParams() == 1 &&
+            ASTContext::hasSameType(one.Function->getParamDecl(0)->getType(),
+                                    other.Function->parameters().back()->getType()));
+  }
+  return hasPack(*other.Function) && !hasPack(*one.Function) &&
+         one.Function->getNumParams() + (takesObject(one.Function) ? 1 : 0) > arguments;
+}
+
+}  // namespace
+
+std::optional<Ambiguity> Ambiguity::of(const Diagnostic& error) {
+  Ambiguity ambiguity;
+  ambiguity.id_ = error.getID();
+  ambiguity.location_ = error.getLocation();
+  switch (error.getID()) {
+    case diag::err_ovl_ambiguous_oper_binary:
+      for (unsigned kind = OO_None + 1; kind != NUM_OVERLOADED_OPERATORS; ++kind) {
+        const StringRef spelling = error.getArgKind(0) == DiagnosticsEngine::ak_c_string
+                                       ? error.getArgCStr(0)
+                                       : StringRef(error.getArgStdStr(0));
+        if (spelling == getOperatorSpelling(static_cast<OverloadedOperatorKind>(kind)))
+          ambiguity.operator_ = static_cast<OverloadedOperatorKind>(kind);
+      }
+      for (const unsigned index : {1, 2})
+        ambiguity.operands_.push_back(QualType::getFromOpaquePtr(argumentOf<void>(error, index)));
+      return ambiguity;
+    case diag::err_ovl_ambiguous_call:
+    case diag::err_ovl_ambiguous_member_call:
+    case diag::err_ovl_ambiguous_object_call:
+    case diag::err_ovl_ambiguous_init:
+      return ambiguity;
+    default:
+      return std::nullopt;
+  }
+}
+
+void Ambiguity::addCandidate(const Diagnostic& note) {
+  if (note.getID() == diag::note_ovl_candidate)
+    candidates_.push_back(cast<FunctionDecl>(const_cast<NamedDecl*>(argumentOf<NamedDecl>(note, 2))));
+}
+
+/// The object of a member comes first. Empty if Clang has not kept them.
+SmallVector<Expr*> Ambiguity::arguments(const FunctionDecl* function, Sema& sema) const {
+  SmallVector<Expr*> found;
+  for (const QualType operand : operands_) found.push_back(objectOf(operand, location_, sema.Context));
+  if (!found.empty() || function == nullptr) return found;
+  FailedCallFinder finder(location_, /*hasCallee=*/id_ != diag::err_ovl_ambiguous_init);
+  finder.TraverseStmt(function->getBody());
+  if (finder.found() == nullptr) return found;
+  llvm::append_range(found, const_cast<RecoveryExpr*>(finder.found())->subExpressions());
+  if (found.empty() || id_ == diag::err_ovl_ambiguous_init || id_ == diag::err_ovl_ambiguous_object_call) return found;
+  if (const auto* member = dyn_cast<UnresolvedMemberExpr>(found.front()->IgnoreParens())) {
+    const QualType base = member->getBaseType();
+    found.front() = objectOf(member->isArrow() ? base->getPointeeType() : base, location_, sema.Context);
+  } else {
+    found.erase(found.begin());
+  }
+  return found;
+}
+
+bool Ambiguity::isResolvedByNvcc(const FunctionDecl* function, Sema& sema) const {
+  const SmallVector<Expr*> given = arguments(function, sema);
+  if (given.empty()) {
+    const bool isLost = id_ == diag::err_ovl_ambiguous_object_call || id_ == diag::err_ovl_ambiguous_init;
+    return isLost && llvm::any_of(candidates_, mayConvertUnevenly);
+  }
+  if (llvm::any_of(given, [](const Expr* each) { return each->isTypeDependent() || each->getType()->isVoidType(); }))
+    return false;
+
+  const Sema::SFINAETrap silence(sema);
+  OverloadCandidateSet set(location_, OverloadCandidateSet::CSK_Normal);
+  for (FunctionDecl* candidate : candidates_) {
+    const DeclAccessPair found = DeclAccessPair::make(candidate, AS_public);
+    if (takesObject(candidate) && id_ != diag::err_ovl_ambiguous_call) {
+      sema.AddMethodCandidate(found, given.front()->getType(), given.front()->Classify(sema.Context),
+                              ArrayRef(given).drop_front(), set);
+    } else {
+      sema.AddOverloadCandidate(candidate, found, given, set);
+    }
+  }
+  if (operator_ != OO_None) sema.AddBuiltinOperatorCandidates(operator_, location_, given, set);
+  const auto viable = llvm::make_filter_range(set, [](const OverloadCandidate& each) { return each.Viable; });
+  const auto isBetter = [&](const OverloadCandidate& one, const OverloadCandidate& other) {
+    return isBetterOverloadCandidate(sema, one, other, location_, set.getKind());
+  };
+  return llvm::any_of(viable, [&](const OverloadCandidate& one) {
+    return (one.Function == nullptr || !one.Function->isDeleted()) &&
+           llvm::none_of(
+               one.Conversions,
+               [](const ImplicitConversionSequence& each) { return each.isInitialized() && each.isAmbiguous(); }) &&
+           llvm::all_of(viable, [&](const OverloadCandidate& other) {
+             return &one == &other || isBetter(one, other) ||
+                    (!isBetter(other, one) && breaksTie(one, other, given.size()));
+           });
+  });
+}
+
+}  // namespace cudals

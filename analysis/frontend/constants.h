@@ -1,0 +1,17 @@
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Expr.h>
+
+namespace cudals {
+
+/// Whether Clang can work out its value.
+bool isFoldable(const clang::Expr& expression, const clang::ASTContext& context);
+
+/// The same for nvcc, which also takes a constant member that is named through a reference or a pointer.
+bool isFoldableByNvcc(const clang::Expr& expression, const clang::ASTContext& context);
+
+/// Whether it is a `const` number whose initialiser nvcc can work out.
+bool isFoldableByNvcc(const clang::VarDecl* variable);
+
+}  // namespace cudals
