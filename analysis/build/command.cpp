@@ -146,6 +146,7 @@ class CommandReader {
       readHost(splitList(word));
     } else if (llvm::is_contained({"-w", "-Wno-deprecated-declarations", "-Wno-error=deprecated-declarations"}, word)) {
       apply(NoDeprecationWarnings, {});
+      if (word == "-w") readHost({"-Wno-narrowing"});
     } else if (word.consume_front("--cuda-gpu-arch=") || word.consume_front("--offload-arch=")) {
       for (const StringRef name : llvm::split(word, ',')) targets_.addChip(name);
     } else if (word.consume_front("-cl-std=")) {

@@ -20,6 +20,8 @@ constexpr auto switches = std::to_array<llvm::StringLiteral>({
     "-fchar8_t",
     "-fno-char8_t",
     "-fno-operator-names",
+    "-fpermissive",
+    "-Wno-narrowing",
     "-pthread",
     "-ffast-math",
     "-fno-fast-math",

@@ -41,6 +41,13 @@ struct Usage {
     usage.becomesObject = false;
     return usage;
   }
+  /// nvcc still checks a statement that a constant condition rules out, but it drops such an operand.
+  [[nodiscard]] Usage ruledOut(bool isOperand) const {
+    Usage usage = *this;
+    usage.when.dead = true;
+    usage.when.constant |= isOperand;
+    return usage;
+  }
   [[nodiscard]] Usage constant() const {
     Usage usage = inner();
     usage.when.constant = true;
@@ -54,6 +61,13 @@ bool isHostBuiltin(StringRef name) {
          llvm::is_contained({"__builtin_strlen", "__builtin_memcmp", "__builtin_prefetch", "__builtin_trap",
                              "__builtin_add_overflow", "__builtin_sub_overflow", "__builtin_mul_overflow"},
                             name);
+}
+
+bool hasVirtualDestructor(QualType type) {
+  const CXXRecordDecl* record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+  const CXXDestructorDecl* destructor =
+      record != nullptr && record->hasDefinition() ? record->getDestructor() : nullptr;
+  return destructor != nullptr && destructor->isVirtual();
 }
 
 class BodyWalker {
@@ -164,7 +178,9 @@ class BodyWalker {
       for (const Stmt* child : allocation->children()) walk(child, usage.object());
     } else if (const auto* release = dyn_cast<CXXDeleteExpr>(&expression)) {
       walk(release->getArgument(), usage.inner());
-      addDestruction(release->getDestroyedType(), release->getBeginLoc(), usage);
+      // In device code, nvcc does not check a destructor that is called through the virtual table.
+      if (!runsOnDevice(function_.space) || !hasVirtualDestructor(release->getDestroyedType()))
+        addDestruction(release->getDestroyedType(), release->getBeginLoc(), usage);
       addCall(release->getOperatorDelete(), CallKind::Operator, release->getBeginLoc(), usage);
     } else if (const auto* list = dyn_cast<InitListExpr>(&expression)) {
       for (const Expr* element : list->inits()) walk(element, usage.object());
@@ -213,8 +229,8 @@ class BodyWalker {
       const Usage left = binary->isCommaOp() ? usage.as({}) : usage.inner();
       walk(binary->getLHS(), binary->isAssignmentOp() ? usage.as(Access::Write) : left);
       Usage right = binary->isCommaOp() ? usage : usage.inner();
-      if (isDetailed_ && binary->isLogicalOp())
-        right.when.dead |= valueOf(binary->getLHS()) == (binary->getOpcode() == BO_LOr);
+      if (isDetailed_ && binary->isLogicalOp() && valueOf(binary->getLHS()) == (binary->getOpcode() == BO_LOr))
+        right = right.ruledOut(/*isOperand=*/true);
       walk(binary->getRHS(), right);
     } else if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
       if (const auto* named = dyn_cast<DeclRefExpr>(unary->getSubExpr()->IgnoreParens());
@@ -228,7 +244,7 @@ class BodyWalker {
       walk(unary->getSubExpr(), unary->isIncrementDecrementOp() ? usage.as(Access::Write) : operand);
     } else if (const auto* choice = dyn_cast<ConditionalOperator>(&expression)) {
       walk(choice->getCond(), usage.inner());
-      walkBranches(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr(), usage);
+      walkBranches(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr(), /*areOperands=*/true, usage);
     } else if (const auto* folded = dyn_cast<ConstantExpr>(&expression)) {
       walk(folded->getSubExpr(), usage.constant());
     } else if (isa<ParenExpr, ExprWithCleanups, SubstNonTypeTemplateParmExpr>(expression)) {
@@ -288,11 +304,10 @@ class BodyWalker {
     return value;
   }
 
-  void walkBranches(const Expr* condition, const Stmt* whenTrue, const Stmt* whenFalse, Usage usage) {
+  void walkBranches(const Expr* condition, const Stmt* whenTrue, const Stmt* whenFalse, bool areOperands, Usage usage) {
     const std::optional<bool> value = isDetailed_ ? valueOf(condition) : std::nullopt;
     for (const bool side : {true, false}) {
-      Usage branch = usage;
-      branch.when.dead |= value == !side;
+      Usage branch = value == !side ? usage.ruledOut(areOperands) : usage;
       branch.when.conditional |= !value.has_value();
       walk(side ? whenTrue : whenFalse, branch);
     }
@@ -335,7 +350,7 @@ class BodyWalker {
     walk(branch.getConditionVariableDeclStmt(), usage);
     walk(branch.getCond(), branch.isConstexpr() ? usage.constant() : usage.inner());
     if (!branch.isConstexpr()) {
-      walkBranches(branch.getCond(), branch.getThen(), branch.getElse(), usage);
+      walkBranches(branch.getCond(), branch.getThen(), branch.getElse(), /*areOperands=*/false, usage);
     } else if (const std::optional<bool> value = valueOf(branch.getCond())) {
       walk(*value ? branch.getThen() : branch.getElse(), usage);
     } else {
@@ -469,6 +484,10 @@ class BodyWalker {
     walkType(variable.getTypeSourceInfo(), usage);
     // Shared memory is never initialised.
     if (namesMemory && memorySpace(variable) == Memory::Shared) return;
+    // Nor does an empty constructor run for a static object.
+    if (isDetailed_ && variable.isStaticLocal() && !variable.isInvalidDecl() && !runsOnHost(function_.space) &&
+        collector_.program().variables[collector_.idOf(variable)].initialization == Initialization::None)
+      return;
     const bool isFolded =
         variable.isConstexpr() || (isDetailed_ && variable.getType().isConstQualified() && variable.hasInit() &&
                                    variable.getType()->isArithmeticType() && isConstant(*variable.getInit()));
@@ -524,6 +543,10 @@ class BodyWalker {
       use.isFolded = (use.access == Access::Read && !usage.needsArray) || usage.when.constant ||
                      function_.isConstexpr ||
                      llvm::any_of(enclosingCalls_, [&](const Expr* call) { return isConstant(*call); });
+    } else if (facts.memory == Memory::Host && use.access == Access::Address && !enclosingCalls_.empty()) {
+      // A call that is folded to a number needs no object, even if that is not a constant.
+      const Expr& call = *enclosingCalls_.back();
+      use.isFolded = call.isPRValue() && call.getType()->isArithmeticType() && isConstant(call);
     }
     function_.details.variableUses.push_back(use);
   }

@@ -162,6 +162,9 @@ std::size_t Dialect::rewriteAt(Tokens in) {
       if (out_.empty() || out_.back().isNot(tok::equal) || !is(in, 2, tok::coloncolon)) return 0;
       emit(tok::kw_typename, in.front().getLocation());
       return 1;
+    case tok::kw_extern:
+      // nvcc lets `static` win over a language linkage.
+      return is(in, 1, tok::string_literal) && is(in, 2, tok::kw_static) ? 2 : 0;
     case tok::semi:
       nextFunctionIsUnchecked_ = false;
       return 0;

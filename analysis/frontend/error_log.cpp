@@ -103,10 +103,8 @@ void readArguments(const Diagnostic& diagnostic, const PrintingPolicy& policy, C
         setName(argumentOf<NamedDecl>(diagnostic, i)->getNameAsString());
         break;
       case DiagnosticsEngine::ak_qualtype:
-        error.types.push_back(QualType::getFromOpaquePtr(argumentOf<void>(diagnostic, i))
-                                  .getCanonicalType()
-                                  .getUnqualifiedType()
-                                  .getAsString(policy));
+        error.types.push_back(
+            typeArgumentOf(diagnostic, i).getCanonicalType().getUnqualifiedType().getAsString(policy));
         break;
       case DiagnosticsEngine::ak_declcontext:
         if (const auto* scope = dyn_cast<NamedDecl>(argumentOf<DeclContext>(diagnostic, i))) {
@@ -150,7 +148,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
       errors_.back().isMisreading = true;
       ++leniencies_;
     }
-    if (takesNotes_ && errors_.back().ambiguity) errors_.back().ambiguity->addCandidate(diagnostic);
+    if (takesNotes_ && errors_.back().failedCall) errors_.back().failedCall->addNote(diagnostic);
     if (takesNotes_ && errors_.back().error.notes.size() < mostNotes) {
       errors_.back().error.notes.push_back({spot, messageOf(diagnostic)});
     }
@@ -173,13 +171,16 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
       !diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation()))
     ++leniencies_;
   if (!takesNotes_) {
-    if (diagnostic.getID() == diag::err_constexpr_local_var_non_literal_type)
+    if (diagnostic.getID() == diag::err_constexpr_local_var_non_literal_type) {
       wronglyInvalid_.push_back(sema_->getCurFunctionDecl(/*AllowLambda=*/true));
+      // Inside a namespace, nothing else tells that the function has ended.
+      sema_->getPreprocessor().setTokenWatcher([this](const Token&) { restoreValidity(); });
+    }
     return;
   }
   if (parser_ != nullptr && !preprocessing_ && isFollowedBySkipping(diagnostic.getID())) braceGuard_.protect(*parser_);
   logged.isMisreading = outcome == Outcome::Misread || namesMisreadFunction(logged.error);
-  if (!job_.settings.isOpenCl) logged.ambiguity = Ambiguity::of(diagnostic);
+  if (!job_.settings.isOpenCl) logged.failedCall = FailedCall::of(diagnostic);
   logged.error.kind = kindOf(diagnostic.getID());
   logged.error.spot = spot;
   logged.error.message = messageOf(diagnostic);
@@ -201,12 +202,12 @@ void ErrorLog::restoreValidity() {
   }
 }
 
-void ErrorLog::settleAmbiguities() {
+void ErrorLog::settleFailedCalls() {
   const unsigned before = leniencies_;
   // By index, since a conversion that is tried again may log an error.
   for (std::size_t i = 0; i < errors_.size(); ++i) {  // NOLINT(modernize-loop-convert)
-    const std::optional<Ambiguity> ambiguity = std::exchange(errors_[i].ambiguity, std::nullopt);
-    if (ambiguity && ambiguity->isResolvedByNvcc(errors_[i].function, *sema_)) {
+    const std::optional<FailedCall> failedCall = std::exchange(errors_[i].failedCall, std::nullopt);
+    if (failedCall && failedCall->isResolvedByNvcc(errors_[i].function, *sema_)) {
       errors_[i].isMisreading = true;
       ++leniencies_;
     } else if (leniencies_ != before) {

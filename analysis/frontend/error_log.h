@@ -7,8 +7,8 @@
 
 #include "analysis/build/settings.h"
 #include "analysis/facts/program.h"
-#include "analysis/frontend/ambiguity.h"
 #include "analysis/frontend/brace_repair.h"
+#include "analysis/frontend/failed_call.h"
 
 namespace cudals {
 
@@ -38,7 +38,7 @@ struct LoggedError {
   /// An earlier check has seen something use that function.
   bool isConfirmed = false;
   /// Until it is settled.
-  std::optional<Ambiguity> ambiguity;
+  std::optional<FailedCall> failedCall;
 };
 
 /// Receives Clang's diagnostics, and keeps those that nvcc would give too.
@@ -59,8 +59,8 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
   /// Takes back Clang's rejection of functions for errors that nvcc does not have, before anything calls them.
   void restoreValidity();
-  /// Takes back the ambiguities that nvcc resolves. Clang must not be at work.
-  void settleAmbiguities();
+  /// Takes back the errors of calls that nvcc resolves. Clang must not be at work.
+  void settleFailedCalls();
 
  private:
   void findCause(LoggedError& logged) const;

@@ -34,6 +34,7 @@ enum class Verdict : std::uint8_t {
   MisreadInDeviceCode,
   /// The same, in a declaration, which the host compiler does see.
   MisreadInDevicePass,
+  ErrorUnlessPermissive,
   ErrorOnceInstantiated,
   ErrorOutsideTemplates,
   /// After `typename`, the keyword `template` may be left out.
@@ -75,7 +76,8 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::err_typecheck_comparison_of_pointer_integer, Verdict::ErrorInHostCode},
     {diag::err_missing_dependent_template_keyword, Verdict::ErrorOutsideTypeNames},
     {diag::err_constexpr_local_var_non_literal_type, Verdict::ErrorOutsideTemplates},
-    {diag::ext_in_class_initializer_float_type_cxx11, Verdict::Error},
+    {diag::ext_in_class_initializer_float_type_cxx11, Verdict::ErrorUnlessPermissive},
+    {diag::err_member_extra_qualification, Verdict::ErrorUnlessPermissive},
     {diag::ext_explicit_specialization_storage_class, Verdict::Error},
     {diag::err_switch_into_protected_scope, Verdict::ErrorInHostCode},
     {diag::err_access, Verdict::ErrorOnceInstantiated},
@@ -83,6 +85,7 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::err_ovl_no_viable_oper, Verdict::ErrorOnceInstantiated},
     {diag::err_typecheck_assign_const, Verdict::ErrorOnceInstantiated},
     {diag::err_incomplete_member_access, Verdict::ErrorOnceInstantiated},
+    {diag::err_lvalue_reference_bind_to_temporary, Verdict::ErrorOnceInstantiated},
     {diag::err_constexpr_redecl_mismatch, Verdict::ErrorInUserCode},
     {diag::err_mismatched_exception_spec, Verdict::ErrorInUserCode},
     {diag::err_typecheck_pointer_arith_void_type, Verdict::Accepted},
@@ -90,13 +93,38 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::err_requires_positive_value, Verdict::Accepted},
     {diag::err_pragma_loop_compatibility, Verdict::Accepted},
     {diag::err_pragma_loop_precedes_nonloop, Verdict::Accepted},
+    {diag::err_alignas_underaligned, Verdict::Accepted},
+    {diag::err_alignas_missing_on_definition, Verdict::Accepted},
+    {diag::err_alignas_mismatch, Verdict::Accepted},
+    {diag::err_attribute_not_type_attr, Verdict::Accepted},
+    {diag::err_attributes_misplaced, Verdict::Accepted},
+    {diag::err_attribute_wrong_decl_type, Verdict::Accepted},
+    {diag::err_attribute_wrong_decl_type_str, Verdict::Accepted},
+    {diag::err_decl_attribute_invalid_on_stmt, Verdict::Accepted},
+    {diag::err_mismatched_visibility, Verdict::Accepted},
+    {diag::err_inline_decl_follows_def, Verdict::Accepted},
+    {diag::err_using_dependent_value_is_type, Verdict::Accepted},
+    {diag::err_access_decl, Verdict::Accepted},
+    {diag::err_standalone_class_nested_name_specifier, Verdict::Accepted},
+    {diag::err_param_default_argument_member_template_redecl, Verdict::Accepted},
+    {diag::err_param_default_argument_template_redecl, Verdict::Accepted},
+    {diag::err_explicit_instantiation_inline, Verdict::Accepted},
+    {diag::err_explicit_instantiation_storage_class, Verdict::Accepted},
+    {diag::err_explicit_instantiation_unqualified_wrong_namespace, Verdict::Accepted},
+    {diag::err_pragma_file_or_compound_scope, Verdict::Accepted},
+    {diag::err_main_arg_wrong, Verdict::Accepted},
+    {diag::err_unevaluated_string_invalid_escape_sequence, Verdict::Accepted},
     {diag::err_asm_invalid_input_constraint, Verdict::Accepted},
     {diag::err_asm_invalid_output_constraint, Verdict::Accepted},
 });
 
+bool isPermissive(const Job& job) { return llvm::is_contained(job.settings.languageFlags, "-fpermissive"); }
+
+/// A permissive host compiler takes all that nvcc's front end does, so that no code counts as the host's.
 bool isInHostCode(const Sema& sema, const Job& job) {
   const FunctionDecl* function = sema.getCurFunctionDecl(/*AllowLambda=*/true);
-  return !job.pass.isDevice() && function != nullptr && runsOnHost(executionSpace(*function, false).space);
+  return !job.pass.isDevice() && function != nullptr && runsOnHost(executionSpace(*function, false).space) &&
+         !isPermissive(job);
 }
 
 bool isReadByHostCompiler(const Sema& sema, const Job& job) {
@@ -218,6 +246,10 @@ std::optional<Outcome> outcomeByArguments(const Diagnostic& diagnostic, const Se
       error.waitsForInstantiation |= scope != nullptr && scope->isDependentContext();
       break;
     }
+    case diag::ext_init_list_constant_narrowing:
+      if (job.settings.warnings.allOff || llvm::is_contained(job.settings.languageFlags, "-Wno-narrowing"))
+        return Outcome::Accepted;
+      break;
     case diag::err_missing_type_specifier:
       if (Lexer::getSourceText(CharSourceRange::getTokenRange(diagnostic.getLocation()), sema.getSourceManager(),
                                sema.getLangOpts()) == "main")
@@ -281,6 +313,8 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
       return isInHostCode(sema, job) ? Outcome::Reported : Outcome::Misread;
     case Verdict::MisreadInDevicePass:
       return job.pass.isDevice() ? Outcome::Misread : Outcome::Reported;
+    case Verdict::ErrorUnlessPermissive:
+      return reportedIf(!isPermissive(job));
     case Verdict::ErrorInUserCode:
       return reportedIf(!sources.isInSystemHeader(diagnostic.getLocation()));
     case Verdict::ErrorOutsideTemplates:

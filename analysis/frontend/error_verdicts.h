@@ -15,6 +15,10 @@ const Pointee* argumentOf(const clang::Diagnostic& diagnostic, unsigned index) {
   return reinterpret_cast<const Pointee*>(diagnostic.getRawArg(index));
 }
 
+inline clang::QualType typeArgumentOf(const clang::Diagnostic& diagnostic, unsigned index) {
+  return clang::QualType::getFromOpaquePtr(argumentOf<void>(diagnostic, index));
+}
+
 void enableWarningsOfNvcc(clang::DiagnosticsEngine& engine, const BuildSettings& settings);
 
 enum class Outcome : std::uint8_t {

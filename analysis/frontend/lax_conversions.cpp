@@ -62,7 +62,7 @@ bool isLaxConversion(const Diagnostic& diagnostic, const Sema& sema, bool isRead
   SmallVector<QualType, 2> types;
   for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i) {
     if (diagnostic.getArgKind(i) == DiagnosticsEngine::ak_qualtype && argumentOf<void>(diagnostic, i) != nullptr)
-      types.push_back(QualType::getFromOpaquePtr(argumentOf<void>(diagnostic, i)));
+      types.push_back(typeArgumentOf(diagnostic, i));
   }
   if (types.size() < 2) return diagnostic.getID() == diag::err_typecheck_pointer_arith_function_type;
   const QualType first = types[0];
@@ -75,6 +75,7 @@ bool isLaxConversion(const Diagnostic& diagnostic, const Sema& sema, bool isRead
     case diag::err_typecheck_convert_int_pointer:
     case diag::err_nested_pointer_qualifier_mismatch:
       return meetsCastZero(diagnostic, first, second, sema) ||
+             (first->isVariablyModifiedType() && second->isVariablyModifiedType()) ||
              (!isReadByHostCompiler && convertsInDeviceCode(second, first));
     case diag::note_ovl_candidate_bad_conv:
       return !isReadByHostCompiler && convertsInDeviceCode(first, second);

@@ -133,7 +133,7 @@ class ClangUnit final : public LiveUnit {
     Program& program = collector_.program();
     program.errors.clear();
     program.misread.clear();
-    compilation_->log().settleAmbiguities();
+    compilation_->log().settleFailedCalls();
     program.leniencies = compilation_->log().leniencies();
     for (const LoggedError& logged : compilation_->log().errors()) {
       if (logged.isMisreading && logged.function != nullptr)

@@ -1,4 +1,4 @@
-#include "analysis/frontend/ambiguity.h"
+#include "analysis/frontend/failed_call.h"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -30,7 +30,11 @@ class FailedCallFinder : public ConstDynamicRecursiveASTVisitor {
     return found_ == nullptr;
   }
 
-  [[nodiscard]] const RecoveryExpr* found() const { return found_; }
+  /// The callee, if the call has one, and the arguments.
+  ArrayRef<Expr*> partsIn(const FunctionDecl* function) {
+    if (function != nullptr) TraverseStmt(function->getBody());
+    return found_ != nullptr ? const_cast<RecoveryExpr*>(found_)->subExpressions() : ArrayRef<Expr*>();
+  }
 
  private:
   SourceLocation location_;
@@ -64,6 +68,29 @@ bool mayConvertUnevenly(const FunctionDecl* function) {
           }));
 }
 
+std::optional<std::int64_t> integerValueOf(const Expr& expression, const ASTContext& context) {
+  Expr::EvalResult result;
+  if (expression.isInstantiationDependent() || !expression.EvaluateAsInt(result, context)) return std::nullopt;
+  return result.Val.getInt().tryExtValue();
+}
+
+/// As in `run<options & 4>()`, for a parameter that is a `bool`.
+bool passesNumberAsFlag(const OverloadExpr& name, const ASTContext& context) {
+  return llvm::any_of(name.decls(), [&](const NamedDecl* candidate) {
+    const auto* pattern = dyn_cast<FunctionTemplateDecl>(candidate->getUnderlyingDecl());
+    if (pattern == nullptr) return false;
+    for (const auto [parameter, argument] : llvm::zip(*pattern->getTemplateParameters(), name.template_arguments())) {
+      const auto* flag = dyn_cast<NonTypeTemplateParmDecl>(parameter);
+      if (flag == nullptr || !flag->getType()->isBooleanType() ||
+          argument.getArgument().getKind() != TemplateArgument::Expression)
+        continue;
+      const std::int64_t value = integerValueOf(*argument.getSourceExpression(), context).value_or(0);
+      if (value != 0 && value != 1) return true;
+    }
+    return false;
+  });
+}
+
 bool hasPack(const FunctionDecl& function) {
   const FunctionTemplateDecl* pattern = function.getPrimaryTemplate();
   return pattern != nullptr && llvm::any_of(pattern->getTemplatedDecl()->parameters(),
@@ -91,10 +118,10 @@ bool breaksTie(const OverloadCandidate& one, const OverloadCandidate& other, std
 
 }  // namespace
 
-std::optional<Ambiguity> Ambiguity::of(const Diagnostic& error) {
-  Ambiguity ambiguity;
-  ambiguity.id_ = error.getID();
-  ambiguity.location_ = error.getLocation();
+std::optional<FailedCall> FailedCall::of(const Diagnostic& error) {
+  FailedCall call;
+  call.id_ = error.getID();
+  call.location_ = error.getLocation();
   switch (error.getID()) {
     case diag::err_ovl_ambiguous_oper_binary:
       for (unsigned kind = OO_None + 1; kind != NUM_OVERLOADED_OPERATORS; ++kind) {
@@ -102,35 +129,49 @@ std::optional<Ambiguity> Ambiguity::of(const Diagnostic& error) {
                                        ? error.getArgCStr(0)
                                        : StringRef(error.getArgStdStr(0));
         if (spelling == getOperatorSpelling(static_cast<OverloadedOperatorKind>(kind)))
-          ambiguity.operator_ = static_cast<OverloadedOperatorKind>(kind);
+          call.operator_ = static_cast<OverloadedOperatorKind>(kind);
       }
-      for (const unsigned index : {1, 2})
-        ambiguity.operands_.push_back(QualType::getFromOpaquePtr(argumentOf<void>(error, index)));
-      return ambiguity;
+      for (const unsigned index : {1, 2}) call.operands_.push_back(typeArgumentOf(error, index));
+      return call;
     case diag::err_ovl_ambiguous_call:
     case diag::err_ovl_ambiguous_member_call:
     case diag::err_ovl_ambiguous_object_call:
     case diag::err_ovl_ambiguous_init:
-      return ambiguity;
+    case diag::err_ovl_no_viable_function_in_call:
+    case diag::err_ovl_no_viable_member_function_in_call:
+      return call;
     default:
       return std::nullopt;
   }
 }
 
-void Ambiguity::addCandidate(const Diagnostic& note) {
-  if (note.getID() == diag::note_ovl_candidate)
+void FailedCall::addNote(const Diagnostic& note) {
+  if (note.getID() == diag::note_ovl_candidate) {
     candidates_.push_back(cast<FunctionDecl>(const_cast<NamedDecl*>(argumentOf<NamedDecl>(note, 2))));
+  } else if (note.getID() == diag::note_ovl_candidate_bad_conv) {
+    constexpr unsigned parameterType = 4;
+    constexpr unsigned ordinal = 6;
+    if (typeArgumentOf(note, parameterType)->isPointerType()) pointers_.push_back(note.getRawArg(ordinal));
+  }
+}
+
+bool FailedCall::hasLaxArgument(const FunctionDecl* function, const ASTContext& context) const {
+  const ArrayRef<Expr*> parts = FailedCallFinder(location_, /*hasCallee=*/true).partsIn(function);
+  const auto* name = parts.empty() ? nullptr : dyn_cast<OverloadExpr>(parts.front()->IgnoreParens());
+  const auto isCastZero = [&](unsigned ordinal) {
+    return ordinal < parts.size() && isa<ExplicitCastExpr, CXXScalarValueInitExpr>(parts[ordinal]->IgnoreParens()) &&
+           integerValueOf(*parts[ordinal], context) == 0;
+  };
+  return name != nullptr && (llvm::any_of(pointers_, isCastZero) || passesNumberAsFlag(*name, context));
 }
 
 /// The object of a member comes first. Empty if Clang has not kept them.
-SmallVector<Expr*> Ambiguity::arguments(const FunctionDecl* function, Sema& sema) const {
+SmallVector<Expr*> FailedCall::arguments(const FunctionDecl* function, Sema& sema) const {
   SmallVector<Expr*> found;
   for (const QualType operand : operands_) found.push_back(objectOf(operand, location_, sema.Context));
-  if (!found.empty() || function == nullptr) return found;
-  FailedCallFinder finder(location_, /*hasCallee=*/id_ != diag::err_ovl_ambiguous_init);
-  finder.TraverseStmt(function->getBody());
-  if (finder.found() == nullptr) return found;
-  llvm::append_range(found, const_cast<RecoveryExpr*>(finder.found())->subExpressions());
+  if (!found.empty()) return found;
+  llvm::append_range(found,
+                     FailedCallFinder(location_, /*hasCallee=*/id_ != diag::err_ovl_ambiguous_init).partsIn(function));
   if (found.empty() || id_ == diag::err_ovl_ambiguous_init || id_ == diag::err_ovl_ambiguous_object_call) return found;
   if (const auto* member = dyn_cast<UnresolvedMemberExpr>(found.front()->IgnoreParens())) {
     const QualType base = member->getBaseType();
@@ -141,7 +182,9 @@ SmallVector<Expr*> Ambiguity::arguments(const FunctionDecl* function, Sema& sema
   return found;
 }
 
-bool Ambiguity::isResolvedByNvcc(const FunctionDecl* function, Sema& sema) const {
+bool FailedCall::isResolvedByNvcc(const FunctionDecl* function, Sema& sema) const {
+  if (id_ == diag::err_ovl_no_viable_function_in_call || id_ == diag::err_ovl_no_viable_member_function_in_call)
+    return hasLaxArgument(function, sema.Context);
   const SmallVector<Expr*> given = arguments(function, sema);
   if (given.empty()) {
     const bool isLost = id_ == diag::err_ovl_ambiguous_object_call || id_ == diag::err_ovl_ambiguous_init;

@@ -1,4 +1,4 @@
-// nvcc and GCC choose an overload in some calls that the standard, and so Clang, finds ambiguous.
+// nvcc and GCC choose an overload in some calls that the standard, and so Clang, finds ambiguous or without a match.
 #pragma once
 
 #include <optional>
@@ -7,17 +7,18 @@
 
 namespace cudals {
 
-class Ambiguity {
+class FailedCall {
  public:
   /// Nothing for errors of other kinds.
-  static std::optional<Ambiguity> of(const clang::Diagnostic& error);
+  static std::optional<FailedCall> of(const clang::Diagnostic& error);
 
-  void addCandidate(const clang::Diagnostic& note);
+  void addNote(const clang::Diagnostic& note);
 
   /// To be asked once Clang has finished `function`, which holds the call. Null is for a call outside functions.
   [[nodiscard]] bool isResolvedByNvcc(const clang::FunctionDecl* function, clang::Sema& sema) const;
 
  private:
+  [[nodiscard]] bool hasLaxArgument(const clang::FunctionDecl* function, const clang::ASTContext& context) const;
   [[nodiscard]] llvm::SmallVector<clang::Expr*> arguments(const clang::FunctionDecl* function, clang::Sema& sema) const;
 
   unsigned id_ = 0;
@@ -25,6 +26,8 @@ class Ambiguity {
   clang::OverloadedOperatorKind operator_ = clang::OO_None;
   llvm::SmallVector<clang::QualType, 2> operands_;
   llvm::SmallVector<clang::FunctionDecl*, 2> candidates_;
+  /// Counted from 1, the arguments that a pointer parameter has refused.
+  llvm::SmallVector<unsigned, 1> pointers_;
 };
 
 }  // namespace cudals
