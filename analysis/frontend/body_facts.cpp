@@ -421,6 +421,7 @@ class BodyWalker {
         !usage.when.constant && !isConstant(call) && isWrittenAt(location, callee.getName())) {
       addConstruct(ConstructKind::HostBuiltin, call, callee.getName());
     }
+    usage.when.constant |= callee.getBuiltinID() == Builtin::BIstrlen && isConstant(call);
     if (Call* added = addCall(&callee, kind, location.isValid() ? location : call.getBeginLoc(), usage)) {
       const auto* method = dyn_cast<CXXMethodDecl>(&callee);
       added->isVirtual = method != nullptr && method->isVirtual() && (member == nullptr || !member->hasQualifier());

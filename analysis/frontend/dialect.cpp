@@ -1,5 +1,7 @@
 #include "analysis/frontend/dialect.h"
 
+#include <array>
+
 #include <clang/Basic/SourceManager.h>
 
 #include "analysis/frontend/brace_repair.h"
@@ -314,13 +316,17 @@ std::size_t Dialect::rewriteLaunch(Tokens in) {
   }
   emit(tok::lesslessless, in.front().getLocation());
   if (close == 0) return start;
-  // Clang takes no braced list here, and only the two dimensions can be one.
+  // Clang takes no braced list here without its type.
+  constexpr std::array types = {"dim3", "dim3", "size_t", "cudaStream_t"};
   std::size_t from = start;
+  std::size_t argument = 0;
   for (std::size_t i = start; i < close; i = std::max(afterGroup(in, i), i + 1)) {
+    argument += in[i].is(tok::comma) ? 1 : 0;
     if (in[i].isNot(tok::l_brace) || (i != start && in[i - 1].isNot(tok::comma))) continue;
     rewrite(in.slice(from, i - from));
     emit(tok::identifier, in[i].getLocation());
-    out_.back().setIdentifierInfo(preprocessor_.getIdentifierInfo("dim3"));
+    out_.back().setIdentifierInfo(preprocessor_.getIdentifierInfo(
+        is(in, i + 1, tok::r_brace) && argument < types.size() ? types.at(argument) : types.front()));
     from = i;
   }
   rewrite(in.slice(from, close - from));

@@ -111,7 +111,7 @@ class HostCallCheck {
   void follow(FunctionId caller, const Call& written, const Call& call, Space space) {
     const Function& callee = scene_.function(call.callee);
     if (callee.space == Space::Inferred) {
-      if (!open_.insert(call.callee).second) return;
+      if ((callee.isUnchecked && fromHostDevice_) || !open_.insert(call.callee).second) return;
       const bool isShared = space == Space::HostDevice || scene_.reach.spaceOf(call.callee) == Space::HostDevice;
       for (const Call& inner : callee.calls) {
         if (inner.runsCallee()) follow(caller, written, inner, isShared ? Space::HostDevice : space);

@@ -4,5 +4,6 @@ __global__ void touch(int) {}
 
 void run(int n) {
   touch<<<{1, 2}, {3, 4, 5}>>>(1);
+  touch<<<{}, 1, {}, {}>>>(1);
   touch<<<Size<Size<int>>::value, n >> 1>>>(n >> 1);
 }
