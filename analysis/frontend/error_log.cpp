@@ -180,7 +180,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
   }
   if (parser_ != nullptr && !preprocessing_ && isFollowedBySkipping(diagnostic.getID())) braceGuard_.protect(*parser_);
   logged.isMisreading = outcome == Outcome::Misread || namesMisreadFunction(logged.error);
-  if (!job_.settings.isOpenCl) logged.failedCall = FailedCall::of(diagnostic);
+  if (sema_ != nullptr && !job_.settings.isOpenCl) logged.failedCall = FailedCall::of(diagnostic, *sema_);
   logged.error.kind = kindOf(diagnostic.getID());
   logged.error.spot = spot;
   logged.error.message = messageOf(diagnostic);
@@ -207,7 +207,7 @@ void ErrorLog::settleFailedCalls() {
   // By index, since a conversion that is tried again may log an error.
   for (std::size_t i = 0; i < errors_.size(); ++i) {  // NOLINT(modernize-loop-convert)
     const std::optional<FailedCall> failedCall = std::exchange(errors_[i].failedCall, std::nullopt);
-    if (failedCall && failedCall->isResolvedByNvcc(errors_[i].function, *sema_)) {
+    if (failedCall && failedCall->isResolvedByNvcc(*sema_)) {
       errors_[i].isMisreading = true;
       ++leniencies_;
     } else if (leniencies_ != before) {

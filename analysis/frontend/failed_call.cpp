@@ -118,9 +118,10 @@ bool breaksTie(const OverloadCandidate& one, const OverloadCandidate& other, std
 
 }  // namespace
 
-std::optional<FailedCall> FailedCall::of(const Diagnostic& error) {
+std::optional<FailedCall> FailedCall::of(const Diagnostic& error, const Sema& sema) {
   FailedCall call;
   call.id_ = error.getID();
+  call.caller_ = sema.getCurFunctionDecl(/*AllowLambda=*/true);
   call.location_ = error.getLocation();
   switch (error.getID()) {
     case diag::err_ovl_ambiguous_oper_binary:
@@ -155,8 +156,8 @@ void FailedCall::addNote(const Diagnostic& note) {
   }
 }
 
-bool FailedCall::hasLaxArgument(const FunctionDecl* function, const ASTContext& context) const {
-  const ArrayRef<Expr*> parts = FailedCallFinder(location_, /*hasCallee=*/true).partsIn(function);
+bool FailedCall::hasLaxArgument(const ASTContext& context) const {
+  const ArrayRef<Expr*> parts = FailedCallFinder(location_, /*hasCallee=*/true).partsIn(caller_);
   const auto* name = parts.empty() ? nullptr : dyn_cast<OverloadExpr>(parts.front()->IgnoreParens());
   const auto isCastZero = [&](unsigned ordinal) {
     return ordinal < parts.size() && isa<ExplicitCastExpr, CXXScalarValueInitExpr>(parts[ordinal]->IgnoreParens()) &&
@@ -166,12 +167,12 @@ bool FailedCall::hasLaxArgument(const FunctionDecl* function, const ASTContext& 
 }
 
 /// The object of a member comes first. Empty if Clang has not kept them.
-SmallVector<Expr*> FailedCall::arguments(const FunctionDecl* function, Sema& sema) const {
+SmallVector<Expr*> FailedCall::arguments(Sema& sema) const {
   SmallVector<Expr*> found;
   for (const QualType operand : operands_) found.push_back(objectOf(operand, location_, sema.Context));
   if (!found.empty()) return found;
   llvm::append_range(found,
-                     FailedCallFinder(location_, /*hasCallee=*/id_ != diag::err_ovl_ambiguous_init).partsIn(function));
+                     FailedCallFinder(location_, /*hasCallee=*/id_ != diag::err_ovl_ambiguous_init).partsIn(caller_));
   if (found.empty() || id_ == diag::err_ovl_ambiguous_init || id_ == diag::err_ovl_ambiguous_object_call) return found;
   if (const auto* member = dyn_cast<UnresolvedMemberExpr>(found.front()->IgnoreParens())) {
     const QualType base = member->getBaseType();
@@ -182,12 +183,14 @@ SmallVector<Expr*> FailedCall::arguments(const FunctionDecl* function, Sema& sem
   return found;
 }
 
-bool FailedCall::isResolvedByNvcc(const FunctionDecl* function, Sema& sema) const {
+bool FailedCall::isResolvedByNvcc(Sema& sema) const {
   if (id_ == diag::err_ovl_no_viable_function_in_call || id_ == diag::err_ovl_no_viable_member_function_in_call)
-    return hasLaxArgument(function, sema.Context);
-  const SmallVector<Expr*> given = arguments(function, sema);
+    return hasLaxArgument(sema.Context);
+  const SmallVector<Expr*> given = arguments(sema);
   if (given.empty()) {
-    const bool isLost = id_ == diag::err_ovl_ambiguous_object_call || id_ == diag::err_ovl_ambiguous_init;
+    // A call that may be right is no error.
+    const bool isLost =
+        id_ == diag::err_ovl_ambiguous_init || (caller_ != nullptr && caller_->isTemplateInstantiation());
     return isLost && llvm::any_of(candidates_, mayConvertUnevenly);
   }
   if (llvm::any_of(given, [](const Expr* each) { return each->isTypeDependent() || each->getType()->isVoidType(); }))

@@ -10,18 +10,19 @@ namespace cudals {
 class FailedCall {
  public:
   /// Nothing for errors of other kinds.
-  static std::optional<FailedCall> of(const clang::Diagnostic& error);
+  static std::optional<FailedCall> of(const clang::Diagnostic& error, const clang::Sema& sema);
 
   void addNote(const clang::Diagnostic& note);
 
-  /// To be asked once Clang has finished `function`, which holds the call. Null is for a call outside functions.
-  [[nodiscard]] bool isResolvedByNvcc(const clang::FunctionDecl* function, clang::Sema& sema) const;
+  /// To be asked once Clang has finished the function that holds the call.
+  [[nodiscard]] bool isResolvedByNvcc(clang::Sema& sema) const;
 
  private:
-  [[nodiscard]] bool hasLaxArgument(const clang::FunctionDecl* function, const clang::ASTContext& context) const;
-  [[nodiscard]] llvm::SmallVector<clang::Expr*> arguments(const clang::FunctionDecl* function, clang::Sema& sema) const;
+  [[nodiscard]] bool hasLaxArgument(const clang::ASTContext& context) const;
+  [[nodiscard]] llvm::SmallVector<clang::Expr*> arguments(clang::Sema& sema) const;
 
   unsigned id_ = 0;
+  const clang::FunctionDecl* caller_ = nullptr;
   clang::SourceLocation location_;
   clang::OverloadedOperatorKind operator_ = clang::OO_None;
   llvm::SmallVector<clang::QualType, 2> operands_;

@@ -31,6 +31,12 @@ __global__ void instantiated(Length* p, int* out) { *out = applied(*p); }
 __device__ int scale(int, double) { return 1; }
 __device__ int scale(Length, int) { return 2; }
 __global__ void call(int* out) { *out = scale(1, 1); }
+template <class T>
+__device__ auto scaled(T x) { return scale(x, 1); }
+template <class T>
+__global__ void nested(T* out) { *out = scaled(*out); }
+template __global__ void nested(int*);
+__global__ void generic(int* out) { *out = [](auto x) { return scale(x, 1); }(*out); }
 
 struct Span {
   __device__ Span(int, double) {}
