@@ -42,10 +42,10 @@ struct Usage {
     return usage;
   }
   /// nvcc still checks a statement that a constant condition rules out, but it drops such an operand.
-  [[nodiscard]] Usage ruledOut(bool isOperand) const {
+  [[nodiscard]] Usage ruledOut(bool isDropped) const {
     Usage usage = *this;
     usage.when.dead = true;
-    usage.when.constant |= isOperand;
+    usage.when.constant |= isDropped;
     return usage;
   }
   [[nodiscard]] Usage constant() const {
@@ -230,7 +230,7 @@ class BodyWalker {
       walk(binary->getLHS(), binary->isAssignmentOp() ? usage.as(Access::Write) : left);
       Usage right = binary->isCommaOp() ? usage : usage.inner();
       if (isDetailed_ && binary->isLogicalOp() && valueOf(binary->getLHS()) == (binary->getOpcode() == BO_LOr))
-        right = right.ruledOut(/*isOperand=*/true);
+        right = right.ruledOut(dropsOperand(*binary->getLHS()));
       walk(binary->getRHS(), right);
     } else if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
       if (const auto* named = dyn_cast<DeclRefExpr>(unary->getSubExpr()->IgnoreParens());
@@ -304,10 +304,16 @@ class BodyWalker {
     return value;
   }
 
+  /// For a condition whose value Clang knows, as it does that of `x && false`, which is no constant for nvcc.
+  [[nodiscard]] bool dropsOperand(const Expr& condition) const {
+    const auto* binary = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
+    return binary == nullptr || !binary->isLogicalOp() || condition.isCXX11ConstantExpr(context_);
+  }
+
   void walkBranches(const Expr* condition, const Stmt* whenTrue, const Stmt* whenFalse, bool areOperands, Usage usage) {
     const std::optional<bool> value = isDetailed_ ? valueOf(condition) : std::nullopt;
     for (const bool side : {true, false}) {
-      Usage branch = value == !side ? usage.ruledOut(areOperands) : usage;
+      Usage branch = value == !side ? usage.ruledOut(areOperands && dropsOperand(*condition)) : usage;
       branch.when.conditional |= !value.has_value();
       walk(side ? whenTrue : whenFalse, branch);
     }
@@ -421,7 +427,8 @@ class BodyWalker {
         !usage.when.constant && !isConstant(call) && isWrittenAt(location, callee.getName())) {
       addConstruct(ConstructKind::HostBuiltin, call, callee.getName());
     }
-    usage.when.constant |= callee.getBuiltinID() == Builtin::BIstrlen && isConstant(call);
+    usage.when.constant |=
+        callee.getBuiltinID() == Builtin::BIstrlen && isConstant(call) && call.getArg(0)->isCXX11ConstantExpr(context_);
     if (Call* added = addCall(&callee, kind, location.isValid() ? location : call.getBeginLoc(), usage)) {
       const auto* method = dyn_cast<CXXMethodDecl>(&callee);
       added->isVirtual = method != nullptr && method->isVirtual() && (member == nullptr || !member->hasQualifier());

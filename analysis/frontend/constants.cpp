@@ -20,7 +20,7 @@ bool folds(const VarDecl* variable, unsigned depth) {
 }
 
 bool folds(const Expr& expression, const ASTContext& context, unsigned depth) {
-  if (expression.isInstantiationDependent()) return false;
+  if (expression.isValueDependent() || expression.isTypeDependent()) return false;
   const auto* member = dyn_cast<MemberExpr>(&expression);
   const auto* name = dyn_cast<DeclRefExpr>(&expression);
   if (member != nullptr || name != nullptr) {

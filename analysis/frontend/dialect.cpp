@@ -226,14 +226,8 @@ void Dialect::emitAnnotation(StringRef name, SourceLocation location, Tokens arg
   out_.back().setIdentifierInfo(annotate_);
   emit(tok::l_paren, location);
   out_.push_back(literal->second);
-  if (!arguments.empty()) {
-    // Given `policy().threads` as it is, Clang would want the member's address to be the constant.
-    for (const tok::TokenKind kind : {tok::comma, tok::identifier}) emit(kind, arguments.front().getLocation());
-    out_.back().setIdentifierInfo(preprocessor_.getIdentifierInfo("__cudals_read"));
-    emit(tok::l_paren, arguments.front().getLocation());
-    llvm::append_range(out_, arguments);
-    emit(tok::r_paren, arguments.back().getLocation());
-  }
+  if (!arguments.empty()) emit(tok::comma, location);
+  llvm::append_range(out_, arguments);
   emit(tok::r_paren, location);
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/frontend/error_log.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/Basic/DiagnosticAST.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -144,6 +145,12 @@ void ErrorLog::attach(Parser& parser) {
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) {
   const Spot spot = spotOf(diagnostic.getLocation());
   if (level == DiagnosticsEngine::Note) {
+    // In `__launch_bounds__(policy().threads)`, Clang wants the member's address to be the constant.
+    if (takesNotes_ && errors_.back().error.kind == CompilerErrorKind::AttributeNeedsConstant &&
+        diagnostic.getID() == diag::note_constexpr_non_global) {
+      errors_.pop_back();
+      takesNotes_ = false;
+    }
     if (takesNotes_ && sema_ != nullptr && excusesError(diagnostic, *sema_, job_)) {
       errors_.back().isMisreading = true;
       ++leniencies_;

@@ -34,7 +34,6 @@ enum class Verdict : std::uint8_t {
   MisreadInDeviceCode,
   /// The same, in a declaration, which the host compiler does see.
   MisreadInDevicePass,
-  ErrorUnlessPermissive,
   ErrorOnceInstantiated,
   ErrorOutsideTemplates,
   /// After `typename`, the keyword `template` may be left out.
@@ -50,7 +49,8 @@ struct Entry {
   unsigned number = 0;
 };
 
-// Each entry is what nvcc 13.0 with GCC does. Clang's other errors are errors, and its other warnings stay off.
+// What nvcc 13.0 with GCC does. Where it rejects only some cases of an error, the milder verdict stands. Clang's other
+// errors are errors, and its other warnings stay off.
 constexpr auto verdicts = std::to_array<Entry>({
     {diag::compat_pre_cxx20_implicit_typename, Verdict::Error},
     {diag::ext_return_has_expr, Verdict::ErrorInHostCode},
@@ -76,8 +76,7 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::err_typecheck_comparison_of_pointer_integer, Verdict::ErrorInHostCode},
     {diag::err_missing_dependent_template_keyword, Verdict::ErrorOutsideTypeNames},
     {diag::err_constexpr_local_var_non_literal_type, Verdict::ErrorOutsideTemplates},
-    {diag::ext_in_class_initializer_float_type_cxx11, Verdict::ErrorUnlessPermissive},
-    {diag::err_member_extra_qualification, Verdict::ErrorUnlessPermissive},
+    {diag::ext_in_class_initializer_float_type_cxx11, Verdict::Error},
     {diag::ext_explicit_specialization_storage_class, Verdict::Error},
     {diag::err_switch_into_protected_scope, Verdict::ErrorInHostCode},
     {diag::err_access, Verdict::ErrorOnceInstantiated},
@@ -110,7 +109,6 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::err_param_default_argument_template_redecl, Verdict::Accepted},
     {diag::err_explicit_instantiation_inline, Verdict::Accepted},
     {diag::err_explicit_instantiation_storage_class, Verdict::Accepted},
-    {diag::err_explicit_instantiation_unqualified_wrong_namespace, Verdict::Accepted},
     {diag::err_pragma_file_or_compound_scope, Verdict::Accepted},
     {diag::err_main_arg_wrong, Verdict::Accepted},
     {diag::err_unevaluated_string_invalid_escape_sequence, Verdict::Accepted},
@@ -118,17 +116,20 @@ constexpr auto verdicts = std::to_array<Entry>({
     {diag::err_asm_invalid_output_constraint, Verdict::Accepted},
 });
 
-bool isPermissive(const Job& job) { return llvm::is_contained(job.settings.languageFlags, "-fpermissive"); }
-
-/// A permissive host compiler takes all that nvcc's front end does, so that no code counts as the host's.
 bool isInHostCode(const Sema& sema, const Job& job) {
   const FunctionDecl* function = sema.getCurFunctionDecl(/*AllowLambda=*/true);
-  return !job.pass.isDevice() && function != nullptr && runsOnHost(executionSpace(*function, false).space) &&
-         !isPermissive(job);
+  return !job.pass.isDevice() && function != nullptr && runsOnHost(executionSpace(*function, false).space);
 }
 
 bool isReadByHostCompiler(const Sema& sema, const Job& job) {
   return !job.pass.isDevice() && (sema.getCurFunctionDecl(/*AllowLambda=*/true) == nullptr || isInHostCode(sema, job));
+}
+
+bool isPermissive(const Job& job) { return llvm::is_contained(job.settings.languageFlags, "-fpermissive"); }
+
+bool convertsAnyway(const Diagnostic& diagnostic, const Sema& sema, const Job& job) {
+  return !job.settings.isOpenCl &&
+         isLaxConversion(diagnostic, sema, isReadByHostCompiler(sema, job) && !isPermissive(job));
 }
 
 bool followsTypename(SourceLocation location, const SourceManager& sources) {
@@ -183,7 +184,9 @@ bool namesStaticMember(SourceLocation location, QualType object, const Sema& sem
 bool needsNoCapture(const VarDecl* variable, bool inHostCode) {
   if (variable == nullptr || isa<ParmVarDecl>(variable)) return false;
   if (inHostCode) return variable->isConstexpr() && variable->getType()->isRecordType();
-  return variable->isConstexpr() || isFoldableByNvcc(variable);
+  const bool awaitsInstantiation =
+      variable->getType().isConstQualified() && variable->hasInit() && variable->getInit()->isValueDependent();
+  return variable->isConstexpr() || awaitsInstantiation || isFoldableByNvcc(variable);
 }
 
 bool precedesArgumentsInAngles(SourceLocation location, const SourceManager& sources) {
@@ -246,7 +249,19 @@ std::optional<Outcome> outcomeByArguments(const Diagnostic& diagnostic, const Se
       error.waitsForInstantiation |= scope != nullptr && scope->isDependentContext();
       break;
     }
+    case diag::err_bad_reinterpret_cast_small_int:
+    case diag::ext_typecheck_addrof_temporary:
+    case diag::ext_in_class_initializer_float_type_cxx11:
+    case diag::err_member_extra_qualification:
+    case diag::err_found_in_dependent_base:
+      if (isPermissive(job))
+        return diagnostic.getID() == diag::err_found_in_dependent_base ? Outcome::Misread : Outcome::Accepted;
+      break;
+    case diag::err_explicit_instantiation_unqualified_wrong_namespace:
+      if (isa<CXXRecordDecl, ClassTemplateDecl>(argumentOf<NamedDecl>(diagnostic, 0))) return Outcome::Accepted;
+      break;
     case diag::ext_init_list_constant_narrowing:
+      error.waitsForInstantiation = true;
       if (job.settings.warnings.allOff || llvm::is_contained(job.settings.languageFlags, "-Wno-narrowing"))
         return Outcome::Accepted;
       break;
@@ -285,8 +300,7 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
   if (!job.pass.isDevice() && level >= DiagnosticsEngine::Error && isInInstantiatedDeviceLambda(sema))
     return Outcome::Misread;
   if (const std::optional<Outcome> special = outcomeByArguments(diagnostic, sema, job, error)) return *special;
-  if (!job.settings.isOpenCl && isLaxConversion(diagnostic, sema, isReadByHostCompiler(sema, job)))
-    return Outcome::Misread;
+  if (convertsAnyway(diagnostic, sema, job)) return Outcome::Misread;
   const auto* entry = llvm::find_if(
       verdicts, [&](const Entry& each) { return each.id == diagnostic.getID() && !job.settings.isOpenCl; });
   if (entry == verdicts.end()) {
@@ -307,14 +321,11 @@ Outcome outcomeOf(const Diagnostic& diagnostic, DiagnosticsEngine::Level level, 
       error.warningNumber = entry->number;
       return reportedIf(sema.CodeSynthesisContexts.empty() && !sources.isInSystemHeader(diagnostic.getLocation()));
     case Verdict::ErrorInHostCode:
-      error.waitsForInstantiation = true;
       return reportedIf(isInHostCode(sema, job));
     case Verdict::MisreadInDeviceCode:
       return isInHostCode(sema, job) ? Outcome::Reported : Outcome::Misread;
     case Verdict::MisreadInDevicePass:
       return job.pass.isDevice() ? Outcome::Misread : Outcome::Reported;
-    case Verdict::ErrorUnlessPermissive:
-      return reportedIf(!isPermissive(job));
     case Verdict::ErrorInUserCode:
       return reportedIf(!sources.isInSystemHeader(diagnostic.getLocation()));
     case Verdict::ErrorOutsideTemplates:
@@ -354,7 +365,7 @@ bool excusesError(const Diagnostic& note, const Sema& sema, const Job& job) {
     case diag::note_expr_divide_by_zero:
       return !isReadByHostCompiler(sema, job);
     default:
-      return !job.settings.isOpenCl && isLaxConversion(note, sema, isReadByHostCompiler(sema, job));
+      return convertsAnyway(note, sema, job);
   }
 }
 

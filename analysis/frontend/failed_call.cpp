@@ -60,12 +60,21 @@ unsigned worstConversion(const OverloadCandidate& candidate) {
   return worst;
 }
 
-/// Whether its conversions are likely to differ in rank, whatever the arguments are.
-bool mayConvertUnevenly(const FunctionDecl* function) {
-  return takesObject(function) ||
-         (function->getMinRequiredArguments() > 1 && !llvm::all_of(function->parameters(), [](const ParmVarDecl* each) {
-            return each->getType().getNonReferenceType()->isArithmeticType();
-          }));
+/// Without the arguments: whether one's worst conversion could well be better than the other's. For that they differ in
+/// two places, of which the object may be one, and in more than their types of number.
+bool mayConvertUnevenly(const FunctionDecl& one, const FunctionDecl& other) {
+  const auto isConst = [](const FunctionDecl& each) {
+    return takesObject(&each) && cast<CXXMethodDecl>(each).isConst();
+  };
+  unsigned differences = isConst(one) != isConst(other) ? 1 : 0;
+  bool areNumbers = differences == 0;
+  for (const auto [mine, theirs] : llvm::zip(one.parameters(), other.parameters())) {
+    if (ASTContext::hasSameType(mine->getType(), theirs->getType())) continue;
+    ++differences;
+    areNumbers &= mine->getType().getNonReferenceType()->isArithmeticType() &&
+                  theirs->getType().getNonReferenceType()->isArithmeticType();
+  }
+  return differences > 1 && !areNumbers;
 }
 
 std::optional<std::int64_t> integerValueOf(const Expr& expression, const ASTContext& context) {
@@ -191,7 +200,9 @@ bool FailedCall::isResolvedByNvcc(Sema& sema) const {
     // A call that may be right is no error.
     const bool isLost =
         id_ == diag::err_ovl_ambiguous_init || (caller_ != nullptr && caller_->isTemplateInstantiation());
-    return isLost && llvm::any_of(candidates_, mayConvertUnevenly);
+    return isLost && llvm::any_of(candidates_, [&](const FunctionDecl* each) {
+             return mayConvertUnevenly(*candidates_.front(), *each);
+           });
   }
   if (llvm::any_of(given, [](const Expr* each) { return each->isTypeDependent() || each->getType()->isVoidType(); }))
     return false;

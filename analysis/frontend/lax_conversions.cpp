@@ -43,6 +43,15 @@ bool addsInnerQualifier(QualType from, QualType to) {
   return (from.getCVRQualifiers() & ~to.getCVRQualifiers()) == 0 && addsInnerQualifier(from, to);
 }
 
+/// Clang takes any two arrays of variable length for different types.
+bool pointsAtSameRows(QualType from, QualType to, const ASTContext& context) {
+  if (from->isArrayType()) from = context.getArrayDecayedType(from);
+  return from->isPointerType() && to->isPointerType() && from->isVariablyModifiedType() &&
+         to->isVariablyModifiedType() &&
+         ASTContext::hasSameUnqualifiedType(context.getBaseElementType(from->getPointeeType()),
+                                            context.getBaseElementType(to->getPointeeType()));
+}
+
 bool convertsInDeviceCode(QualType from, QualType to) {
   to = to.getNonReferenceType();
   if (to->isVoidPointerType()) return from->isFunctionType() || from->isFunctionPointerType();
@@ -64,7 +73,7 @@ bool isLaxConversion(const Diagnostic& diagnostic, const Sema& sema, bool isRead
     if (diagnostic.getArgKind(i) == DiagnosticsEngine::ak_qualtype && argumentOf<void>(diagnostic, i) != nullptr)
       types.push_back(typeArgumentOf(diagnostic, i));
   }
-  if (types.size() < 2) return diagnostic.getID() == diag::err_typecheck_pointer_arith_function_type;
+  if (types.size() < 2) return false;
   const QualType first = types[0];
   const QualType second = types[1];
   switch (diagnostic.getID()) {
@@ -74,8 +83,7 @@ bool isLaxConversion(const Diagnostic& diagnostic, const Sema& sema, bool isRead
     case diag::err_typecheck_convert_pointer_void_func:
     case diag::err_typecheck_convert_int_pointer:
     case diag::err_nested_pointer_qualifier_mismatch:
-      return meetsCastZero(diagnostic, first, second, sema) ||
-             (first->isVariablyModifiedType() && second->isVariablyModifiedType()) ||
+      return meetsCastZero(diagnostic, first, second, sema) || pointsAtSameRows(second, first, sema.getASTContext()) ||
              (!isReadByHostCompiler && convertsInDeviceCode(second, first));
     case diag::note_ovl_candidate_bad_conv:
       return !isReadByHostCompiler && convertsInDeviceCode(first, second);

@@ -24,7 +24,6 @@ template <class Closure> struct __cudals_lambda { enum : int { device, host_devi
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) \
   (::__cudals_lambda<__VA_ARGS__>::preserved_return != 0)
 #define __nv_register_params__
-template <class... T> constexpr int __cudals_read(T...) { return 0; }
 
 __cudals_device void __nv_tex_surf_handler(const char*, ...);
 __cudals_device void __cudals_matrix_builtin(...);

@@ -88,10 +88,7 @@ void collectLaunchBounds(const FunctionDecl& declaration, Function& function) {
   }
   KernelLimits& limits = function.details.limits;
   limits.launchBoundsSpot = spotOf(bounds->getLocation());
-  const auto* reading =
-      bounds->args_size() == 1 ? dyn_cast<CallExpr>((*bounds->args_begin())->IgnoreImplicit()) : nullptr;
-  if (reading == nullptr) return;
-  for (const Expr* argument : reading->arguments()) {
+  for (const Expr* argument : bounds->args()) {
     Expr::EvalResult value;
     if (argument->isValueDependent() || !argument->EvaluateAsInt(value, declaration.getASTContext())) break;
     limits.launchBounds.push_back(value.Val.getInt().tryExtValue().value_or(0));

@@ -175,7 +175,7 @@ def test_a_header_that_keeps_its_size_and_time_is_read_again(cudals, client, pro
     assert check_with(cudals, project, cache)[0] == 0
     overwrite_unnoticed(header, b"  __host__ int f();\n")
     assert check_with(cudals, project, cache)[0] == 1
-    assert summary(client.pushed(path, bool)) == EXPECTED
+    assert client.pushed(path, lambda found: summary(found) == EXPECTED)
 
 
 @pytest.mark.parametrize("hider", ["f.h", "first/f.h", "first/sub/g.h", "first/optional.h", "first/ctype.h"])

@@ -255,6 +255,10 @@ def test_passes_over_a_null_option_and_names_a_wrong_one(cudals, folder, says):
     assert says in subprocess.run([cudals], input=frame, capture_output=True, check=False).stdout
 
 
+def progress_of(message):
+    return message["params"]["value"] if message.get("method") == "$/progress" else {}
+
+
 def test_shows_progress_on_long_work(cudals, project, cache):
     window = {"window": {"workDoneProgress": True}}
     with Client(shlex.quote(cudals), project.root, cache, pull=True, capabilities=window) as client:
@@ -262,9 +266,8 @@ def test_shows_progress_on_long_work(cudals, project, cache):
         client.diagnostics(path)
         signal_workers(client, signal.SIGSTOP)
         client.show(path, WRONG)
-        begun = client._wait(
-            lambda each: each.get("method") == "$/progress" and each["params"]["value"]["kind"] == "begin"
-        )
+        begun = client._wait(lambda each: progress_of(each).get("title", "").startswith("Checking"))
         signal_workers(client, signal.SIGCONT)
-        ended = client._wait(lambda each: each.get("method") == "$/progress")
-        assert ended["params"] == {"token": begun["params"]["token"], "value": {"kind": "end"}}
+        token = begun["params"]["token"]
+        ended = client._wait(lambda each: progress_of(each).get("kind") == "end" and each["params"]["token"] == token)
+        assert (progress_of(begun)["kind"], progress_of(ended)) == ("begin", {"kind": "end"})

@@ -172,7 +172,10 @@ test("a change of settings restarts the server with them", async () => {
 
 test("the restart command replaces the server", async () => {
   const serverPid = () => Number(/^pid=(\d+)/.exec(read(received))?.[1] ?? assert.fail("no server has started"));
-  const old = serverPid();
+  let old = 0;
+  await eventually(() => {
+    old = serverPid();
+  });
   await workbench.command("cudals: Restart the Server");
   await eventually(() => {
     assert.notEqual(serverPid(), old);

@@ -4,5 +4,6 @@ template <bool IsFast>
 __device__ int pick(int x) { return IsFast ? x : slow(x); } // expect-error
 __global__ void run(int* p) {
   *p = pick<false>(*p);
+  *p = *p > 0 && false && slow(2); // expect-error
   if (false) *p = slow(1); // expect-error
 }
