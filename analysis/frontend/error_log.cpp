@@ -142,23 +142,25 @@ void ErrorLog::attach(Parser& parser) {
   enableWarningsOfNvcc(sema_->getDiagnostics(), job_.settings);
 }
 
+void ErrorLog::addNote(const Diagnostic& note) {
+  LoggedError& last = errors_.back();
+  // In `__launch_bounds__(policy().threads)`, Clang wants the member's address to be the constant.
+  if (last.error.kind == CompilerErrorKind::AttributeNeedsConstant && note.getID() == diag::note_constexpr_non_global) {
+    errors_.pop_back();
+    takesNotes_ = false;
+    return;
+  }
+  if (sema_ != nullptr && excusesError(note, *sema_, job_)) {
+    last.isMisreading = true;
+    ++leniencies_;
+  }
+  if (last.failedCall) last.failedCall->addNote(note);
+  if (last.error.notes.size() < mostNotes) last.error.notes.push_back({spotOf(note.getLocation()), messageOf(note)});
+}
+
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) {
-  const Spot spot = spotOf(diagnostic.getLocation());
   if (level == DiagnosticsEngine::Note) {
-    // In `__launch_bounds__(policy().threads)`, Clang wants the member's address to be the constant.
-    if (takesNotes_ && errors_.back().error.kind == CompilerErrorKind::AttributeNeedsConstant &&
-        diagnostic.getID() == diag::note_constexpr_non_global) {
-      errors_.pop_back();
-      takesNotes_ = false;
-    }
-    if (takesNotes_ && sema_ != nullptr && excusesError(diagnostic, *sema_, job_)) {
-      errors_.back().isMisreading = true;
-      ++leniencies_;
-    }
-    if (takesNotes_ && errors_.back().failedCall) errors_.back().failedCall->addNote(diagnostic);
-    if (takesNotes_ && errors_.back().error.notes.size() < mostNotes) {
-      errors_.back().error.notes.push_back({spot, messageOf(diagnostic)});
-    }
+    if (takesNotes_) addNote(diagnostic);
     return;
   }
   if (diagnostic.getID() == diag::err_constexpr_redecl_mismatch) {
@@ -189,7 +191,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
   logged.isMisreading = outcome == Outcome::Misread || namesMisreadFunction(logged.error);
   if (sema_ != nullptr && !job_.settings.isOpenCl) logged.failedCall = FailedCall::of(diagnostic, *sema_);
   logged.error.kind = kindOf(diagnostic.getID());
-  logged.error.spot = spot;
+  logged.error.spot = spotOf(diagnostic.getLocation());
   logged.error.message = messageOf(diagnostic);
   readSuggestions(diagnostic, logged.error);
   errors_.push_back(std::move(logged));

@@ -63,6 +63,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
   void settleFailedCalls();
 
  private:
+  void addNote(const clang::Diagnostic& note);
   void findCause(LoggedError& logged) const;
   /// Clang takes back a function whose type it has failed to deduce, and then misses it at each call.
   [[nodiscard]] bool namesMisreadFunction(const CompilerError& error) const;

@@ -85,18 +85,19 @@ std::optional<std::int64_t> integerValueOf(const Expr& expression, const ASTCont
 
 /// As in `run<options & 4>()`, for a parameter that is a `bool`.
 bool passesNumberAsFlag(const OverloadExpr& name, const ASTContext& context) {
+  const auto isNumberForFlag = [&](const auto& pair) {
+    const auto& [parameter, argument] = pair;
+    const auto* flag = dyn_cast<NonTypeTemplateParmDecl>(parameter);
+    if (flag == nullptr || !flag->getType()->isBooleanType() ||
+        argument.getArgument().getKind() != TemplateArgument::Expression)
+      return false;
+    const std::int64_t value = integerValueOf(*argument.getSourceExpression(), context).value_or(0);
+    return value != 0 && value != 1;
+  };
   return llvm::any_of(name.decls(), [&](const NamedDecl* candidate) {
     const auto* pattern = dyn_cast<FunctionTemplateDecl>(candidate->getUnderlyingDecl());
-    if (pattern == nullptr) return false;
-    for (const auto [parameter, argument] : llvm::zip(*pattern->getTemplateParameters(), name.template_arguments())) {
-      const auto* flag = dyn_cast<NonTypeTemplateParmDecl>(parameter);
-      if (flag == nullptr || !flag->getType()->isBooleanType() ||
-          argument.getArgument().getKind() != TemplateArgument::Expression)
-        continue;
-      const std::int64_t value = integerValueOf(*argument.getSourceExpression(), context).value_or(0);
-      if (value != 0 && value != 1) return true;
-    }
-    return false;
+    return pattern != nullptr &&
+           llvm::any_of(llvm::zip(*pattern->getTemplateParameters(), name.template_arguments()), isNumberForFlag);
   });
 }
 
@@ -220,8 +221,8 @@ bool FailedCall::isResolvedByNvcc(Sema& sema) const {
   }
   if (operator_ != OO_None) sema.AddBuiltinOperatorCandidates(operator_, location_, given, set);
   const auto viable = llvm::make_filter_range(set, [](const OverloadCandidate& each) { return each.Viable; });
-  const auto isBetter = [&](const OverloadCandidate& one, const OverloadCandidate& other) {
-    return isBetterOverloadCandidate(sema, one, other, location_, set.getKind());
+  const auto isBetter = [&](const OverloadCandidate& winner, const OverloadCandidate& loser) {
+    return isBetterOverloadCandidate(sema, winner, loser, location_, set.getKind());
   };
   return llvm::any_of(viable, [&](const OverloadCandidate& one) {
     return (one.Function == nullptr || !one.Function->isDeleted()) &&
