@@ -37,6 +37,12 @@ bool folds(const Expr& expression, const ASTContext& context, unsigned depth) {
 
 }  // namespace
 
+std::optional<std::int64_t> integerValueOf(const Expr& expression, const ASTContext& context) {
+  Expr::EvalResult result;
+  if (expression.isValueDependent() || !expression.EvaluateAsInt(result, context)) return std::nullopt;
+  return result.Val.getInt().tryExtValue();
+}
+
 bool isFoldable(const Expr& expression, const ASTContext& context) {
   return !expression.isValueDependent() && !expression.isTypeDependent() && expression.isEvaluatable(context);
 }

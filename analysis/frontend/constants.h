@@ -1,9 +1,15 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 
 namespace cudals {
+
+/// Nothing if Clang cannot work it out, or it does not fit.
+std::optional<std::int64_t> integerValueOf(const clang::Expr& expression, const clang::ASTContext& context);
 
 /// Whether Clang can work out its value.
 bool isFoldable(const clang::Expr& expression, const clang::ASTContext& context);

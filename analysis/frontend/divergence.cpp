@@ -4,6 +4,7 @@
 #include "analysis/frontend/annotations.h"
 #include "analysis/frontend/body_survey.h"
 #include "analysis/frontend/collector.h"
+#include "analysis/frontend/constants.h"
 
 namespace cudals {
 
@@ -136,8 +137,7 @@ class DivergenceFinder {
         return valueOfLocal(*variable);
     }
     const auto [known, isNew] = constants_.try_emplace(&inner);
-    if (Expr::EvalResult result; isNew && inner.EvaluateAsInt(result, function_.getASTContext()))
-      known->second = result.Val.getInt().tryExtValue();
+    if (isNew) known->second = integerValueOf(inner, function_.getASTContext());
     namesConstant_ |= known->second && (!isa<IntegerLiteral>(inner) || inner.getExprLoc().isMacroID());
     return known->second;
   }

@@ -4,6 +4,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Sema/Overload.h>
 
+#include "analysis/frontend/constants.h"
 #include "analysis/frontend/error_verdicts.h"
 
 namespace cudals {
@@ -42,6 +43,14 @@ class FailedCallFinder : public ConstDynamicRecursiveASTVisitor {
   const RecoveryExpr* found_ = nullptr;
 };
 
+OverloadedOperatorKind operatorSpelled(StringRef spelling) {
+  for (unsigned number = OO_None + 1; number != NUM_OVERLOADED_OPERATORS; ++number) {
+    const auto kind = static_cast<OverloadedOperatorKind>(number);
+    if (spelling == getOperatorSpelling(kind)) return kind;
+  }
+  return OO_None;
+}
+
 Expr* objectOf(QualType type, SourceLocation location, ASTContext& context) {
   return new (context) OpaqueValueExpr(location, type, VK_LValue);
 }
@@ -75,12 +84,6 @@ bool mayConvertUnevenly(const FunctionDecl& one, const FunctionDecl& other) {
                   theirs->getType().getNonReferenceType()->isArithmeticType();
   }
   return differences > 1 && !areNumbers;
-}
-
-std::optional<std::int64_t> integerValueOf(const Expr& expression, const ASTContext& context) {
-  Expr::EvalResult result;
-  if (expression.isInstantiationDependent() || !expression.EvaluateAsInt(result, context)) return std::nullopt;
-  return result.Val.getInt().tryExtValue();
 }
 
 /// As in `run<options & 4>()`, for a parameter that is a `bool`.
@@ -135,13 +138,9 @@ std::optional<FailedCall> FailedCall::of(const Diagnostic& error, const Sema& se
   call.location_ = error.getLocation();
   switch (error.getID()) {
     case diag::err_ovl_ambiguous_oper_binary:
-      for (unsigned kind = OO_None + 1; kind != NUM_OVERLOADED_OPERATORS; ++kind) {
-        const StringRef spelling = error.getArgKind(0) == DiagnosticsEngine::ak_c_string
-                                       ? error.getArgCStr(0)
-                                       : StringRef(error.getArgStdStr(0));
-        if (spelling == getOperatorSpelling(static_cast<OverloadedOperatorKind>(kind)))
-          call.operator_ = static_cast<OverloadedOperatorKind>(kind);
-      }
+      call.operator_ =
+          operatorSpelled(error.getArgKind(0) == DiagnosticsEngine::ak_c_string ? error.getArgCStr(0)
+                                                                                : StringRef(error.getArgStdStr(0)));
       for (const unsigned index : {1, 2}) call.operands_.push_back(typeArgumentOf(error, index));
       return call;
     case diag::err_ovl_ambiguous_call:

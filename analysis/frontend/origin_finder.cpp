@@ -4,6 +4,7 @@
 #include <clang/AST/DeclTemplate.h>
 
 #include "analysis/frontend/annotations.h"
+#include "analysis/frontend/constants.h"
 #include "analysis/frontend/library_calls.h"
 
 namespace cudals {
@@ -160,9 +161,7 @@ Origin OriginFinder::address(const Expr& object) const {
 Origin OriginFinder::number(const Expr& expression) const {
   const auto* binary = dyn_cast<BinaryOperator>(&expression);
   if (binary == nullptr) {
-    Expr::EvalResult result;
-    const std::optional<std::int64_t> known =
-        expression.EvaluateAsInt(result, function_.getASTContext()) ? result.Val.getInt().tryExtValue() : std::nullopt;
+    const std::optional<std::int64_t> known = integerValueOf(expression, function_.getASTContext());
     return known ? Origin{Kind::Number, *known} : Origin();
   }
   const Origin left = value(*binary->getLHS());

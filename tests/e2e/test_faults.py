@@ -106,7 +106,10 @@ def check_with(cudals, project, cache, **more):
 
 def overwrite_unnoticed(path, data):
     before = path.stat()
-    path.write_bytes(data)
+    # In place, so that a server never sees the file empty.
+    with path.open("r+b") as file:
+        file.write(data)
+        file.truncate()
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
@@ -175,7 +178,7 @@ def test_a_header_that_keeps_its_size_and_time_is_read_again(cudals, client, pro
     assert check_with(cudals, project, cache)[0] == 0
     overwrite_unnoticed(header, b"  __host__ int f();\n")
     assert check_with(cudals, project, cache)[0] == 1
-    assert client.pushed(path, lambda found: summary(found) == EXPECTED)
+    assert summary(client.pushed(path, bool)) == EXPECTED
 
 
 @pytest.mark.parametrize("hider", ["f.h", "first/f.h", "first/sub/g.h", "first/optional.h", "first/ctype.h"])

@@ -34,7 +34,7 @@ def signal_workers(client, number):
 
 
 def all_end(pids):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + 10
     while any(parent_of_worker(pid) is not None for pid in pids):
         if time.monotonic() > deadline:
             return False
