@@ -1,14 +1,15 @@
 # Object libraries, because each rule registers itself and nothing names it.
 
-# Everything but the front end is free of Clang.
-file(GLOB plain_sources CONFIGURE_DEPENDS *.cpp build/*.cpp facts/*.cpp link/*.cpp rules/*.cpp fixes/*.cpp explain/*.cpp)
+# Outside the front end, only the raw lexer uses Clang.
+file(GLOB_RECURSE plain_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(FILTER plain_sources EXCLUDE REGEX "^frontend/")
 add_library(cudals_analysis OBJECT ${plain_sources})
 target_link_libraries(cudals_analysis PUBLIC cudals_base $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
 target_precompile_headers(
   cudals_analysis PRIVATE <algorithm> <deque> <functional> <map> <memory> <optional> <set> <string> <vector>
   <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/Support/FormatVariadic.h>)
 
-file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
+file(GLOB_RECURSE frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
 add_library(cudals_frontend OBJECT ${frontend_sources})
 foreach(name Index Frontend Driver Options Parse Serialization Sema APINotes Edit Analysis AnalysisLifetimeSafety ASTMatchers
              AST Lex Basic Support)

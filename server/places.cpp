@@ -1,6 +1,6 @@
 #include "server/places.h"
 
-#include "analysis/files.h"
+#include "analysis/base/files.h"
 
 namespace cudals {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "analysis/report.h"
+#include "analysis/model/report.h"
 #include "protocol/positions.h"
 
 namespace cudals {

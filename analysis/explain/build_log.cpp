@@ -8,8 +8,8 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/Regex.h>
 
+#include "analysis/base/text.h"
 #include "analysis/explain/log_messages.h"
-#include "analysis/text.h"
 
 namespace cudals {
 namespace {

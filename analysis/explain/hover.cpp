@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "analysis/base/text.h"
 #include "analysis/explain/built_ins.h"
 #include "analysis/explain/open_cl.h"
 #include "analysis/facts/pointer_trails.h"
-#include "analysis/text.h"
 
 namespace cudals {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
+#include "analysis/base/text.h"
 #include "analysis/explain/hover.h"
-#include "analysis/text.h"
 
 namespace cudals {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/facts/scene.h"
-#include "analysis/report.h"
+#include "analysis/model/report.h"
 
 namespace cudals {
 

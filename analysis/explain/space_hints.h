@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/facts/scene.h"
-#include "analysis/outline.h"
+#include "analysis/model/outline.h"
 
 namespace cudals {
 

@@ -7,11 +7,11 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include "analysis/build/settings.h"
 #include "analysis/facts/flow.h"
 #include "analysis/facts/program.h"
-#include "analysis/outline.h"
-#include "analysis/report.h"
+#include "analysis/model/outline.h"
+#include "analysis/model/report.h"
+#include "analysis/project/settings.h"
 
 namespace cudals {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/linkage.h"
+#include "analysis/model/linkage.h"
 
 namespace cudals {
 

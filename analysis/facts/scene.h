@@ -2,10 +2,10 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include "analysis/build/settings.h"
 #include "analysis/facts/inspector.h"
 #include "analysis/facts/program.h"
 #include "analysis/facts/reach.h"
+#include "analysis/project/settings.h"
 
 namespace cudals {
 

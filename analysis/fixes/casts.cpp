@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "analysis/text.h"
+#include "analysis/base/text.h"
 
 namespace cudals {
 namespace {

@@ -3,7 +3,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
 
-#include "analysis/text.h"
+#include "analysis/base/text.h"
 
 namespace cudals {
 namespace {

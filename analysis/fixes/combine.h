@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
-#include "analysis/report.h"
+#include "analysis/model/report.h"
 
 namespace cudals {
 

@@ -4,8 +4,8 @@
 
 #include <llvm/Support/FileSystem.h>
 
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 
 namespace cudals {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "analysis/text.h"
+#include "analysis/base/text.h"
 
 namespace cudals {
 

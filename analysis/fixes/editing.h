@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/facts/scene.h"
-#include "analysis/report.h"
+#include "analysis/model/report.h"
 
 namespace cudals {
 

@@ -5,9 +5,9 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include "analysis/build/file_tree.h"
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
+#include "analysis/project/file_tree.h"
 
 namespace cudals {
 namespace {

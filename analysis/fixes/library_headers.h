@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include "analysis/build/settings.h"
+#include "analysis/project/settings.h"
 
 namespace cudals {
 

@@ -2,14 +2,14 @@
 
 #include <clang/Lex/HeaderSearch.h>
 
-#include "analysis/files.h"
-#include "analysis/frontend/annotations.h"
-#include "analysis/frontend/body_editor.h"
-#include "analysis/frontend/collector.h"
-#include "analysis/frontend/compilation.h"
-#include "analysis/frontend/precompiling.h"
-#include "analysis/frontend/tree_inspector.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
+#include "analysis/frontend/ast/annotations.h"
+#include "analysis/frontend/collect/collector.h"
+#include "analysis/frontend/collect/precompiling.h"
+#include "analysis/frontend/edit/body_editor.h"
+#include "analysis/frontend/parse/compilation.h"
+#include "analysis/frontend/query/tree_inspector.h"
 
 namespace cudals {
 

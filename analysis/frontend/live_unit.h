@@ -9,11 +9,11 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
 
-#include "analysis/build/settings.h"
 #include "analysis/facts/inspector.h"
 #include "analysis/facts/program.h"
 #include "analysis/facts/reach.h"
-#include "analysis/report.h"
+#include "analysis/model/report.h"
+#include "analysis/project/settings.h"
 
 namespace cudals {
 

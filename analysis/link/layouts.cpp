@@ -1,6 +1,6 @@
 #include "analysis/link/layouts.h"
 
-#include "analysis/text.h"
+#include "analysis/base/text.h"
 
 namespace cudals {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/linkage.h"
+#include "analysis/model/linkage.h"
 
 namespace cudals {
 

@@ -2,11 +2,11 @@
 
 #include <llvm/Support/Path.h>
 
-#include "analysis/build/file_tree.h"
-#include "analysis/files.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 #include "analysis/link/layouts.h"
 #include "analysis/link/near_miss.h"
-#include "analysis/text.h"
+#include "analysis/project/file_tree.h"
 
 namespace cudals {
 

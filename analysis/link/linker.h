@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "analysis/build/project.h"
 #include "analysis/link/programs.h"
-#include "analysis/linkage.h"
+#include "analysis/model/linkage.h"
+#include "analysis/project/project.h"
 
 namespace cudals {
 

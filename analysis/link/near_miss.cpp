@@ -2,7 +2,7 @@
 
 #include <llvm/Support/Path.h>
 
-#include "analysis/text.h"
+#include "analysis/base/text.h"
 
 namespace cudals {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "analysis/build/settings.h"
-#include "analysis/linkage.h"
+#include "analysis/model/linkage.h"
+#include "analysis/project/settings.h"
 
 namespace cudals {
 

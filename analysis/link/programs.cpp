@@ -2,8 +2,8 @@
 
 #include <llvm/Support/Path.h>
 
-#include "analysis/build/file_tree.h"
-#include "analysis/files.h"
+#include "analysis/base/files.h"
+#include "analysis/project/file_tree.h"
 
 namespace cudals {
 namespace {

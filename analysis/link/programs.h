@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/build/project.h"
 #include "analysis/link/source_scans.h"
+#include "analysis/project/project.h"
 
 namespace cudals {
 

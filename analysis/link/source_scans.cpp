@@ -6,8 +6,8 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/xxhash.h>
 
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 
 namespace cudals {
 namespace {

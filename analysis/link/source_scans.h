@@ -8,7 +8,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
 
-#include "analysis/report.h"
+#include "analysis/model/report.h"
 
 namespace cudals {
 

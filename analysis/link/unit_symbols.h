@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "analysis/facts/scene.h"
-#include "analysis/linkage.h"
+#include "analysis/model/linkage.h"
 
 namespace cudals {
 

@@ -11,10 +11,10 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseSet.h>
 
-#include "analysis/build/warning_numbers.h"
+#include "analysis/base/text.h"
 #include "analysis/facts/scene.h"
 #include "analysis/fixes/editing.h"
-#include "analysis/text.h"
+#include "analysis/project/warning_numbers.h"
 
 namespace cudals {
 

@@ -5,7 +5,7 @@
 
 #include "analysis/facts/scene.h"
 #include "analysis/fixes/editing.h"
-#include "analysis/report.h"
+#include "analysis/model/report.h"
 
 namespace cudals {
 

@@ -4,10 +4,10 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include "analysis/analyzer.h"
-#include "analysis/cache.h"
+#include "analysis/base/cache.h"
+#include "analysis/base/text.h"
+#include "analysis/driver/analyzer.h"
 #include "analysis/link/linker.h"
-#include "analysis/text.h"
 #include "server/index/records.h"
 #include "server/workers/precompiler.h"
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/build/project.h"
-#include "analysis/report.h"
+#include "analysis/model/report.h"
+#include "analysis/project/project.h"
 
 namespace cudals {
 

@@ -7,13 +7,13 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/WithColor.h>
 
-#include "analysis/analyzer.h"
-#include "analysis/build/project.h"
-#include "analysis/build/toolkit.h"
-#include "analysis/files.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
+#include "analysis/driver/analyzer.h"
 #include "analysis/fixes/combine.h"
+#include "analysis/project/project.h"
+#include "analysis/project/toolkit/toolkit.h"
 #include "analysis/rules/rule.h"
-#include "analysis/text.h"
 #include "server/cli/batch.h"
 
 namespace cudals {

@@ -5,12 +5,12 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
-#include "analysis/build/project.h"
-#include "analysis/build/toolkit.h"
-#include "analysis/cache.h"
-#include "analysis/files.h"
+#include "analysis/base/cache.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
+#include "analysis/project/project.h"
+#include "analysis/project/toolkit/toolkit.h"
 #include "analysis/rules/rule.h"
-#include "analysis/text.h"
 #include "server/cli/output.h"
 
 namespace cudals {

@@ -6,10 +6,10 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
-#include "analysis/build/file_tree.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 #include "analysis/explain/build_log.h"
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/project/file_tree.h"
 #include "server/cli/output.h"
 
 namespace cudals {

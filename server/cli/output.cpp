@@ -6,7 +6,7 @@
 #include <llvm/Support/SourceMgr.h>
 #include <nlohmann/json.hpp>
 
-#include "analysis/files.h"
+#include "analysis/base/files.h"
 #include "analysis/rules/rule.h"
 #include "protocol/uri.h"
 #include "server/places.h"

@@ -7,7 +7,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include "analysis/report.h"
+#include "analysis/model/report.h"
 
 namespace cudals {
 

@@ -4,7 +4,7 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/WithColor.h>
 
-#include "analysis/files.h"
+#include "analysis/base/files.h"
 #include "server/cli/output.h"
 
 namespace cudals {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/build/descriptions.h"
+#include "analysis/project/descriptions/descriptions.h"
 
 namespace cudals {
 

@@ -3,7 +3,7 @@
 #include <boost/asio/post.hpp>
 #include <llvm/Support/Threading.h>
 
-#include "analysis/files.h"
+#include "analysis/base/files.h"
 
 namespace cudals {
 
@@ -24,18 +24,18 @@ Index::Index(const CheckerSetup& setup, ProjectOptions options, std::function<vo
     : setup_(setup),
       onGrowth_(std::move(onGrowth)),
       queue_(setup, std::max(llvm::hardware_concurrency().compute_thread_count() / 2, 2U)),
-      shelf_(setup, std::move(options)) {}
+      closedFiles_(setup, std::move(options)) {}
 
 void Index::link(Texts texts, LinkedUnits units, std::function<void(const LinkFaults&)> then) {
   asio::post(thread_, [this, texts = std::move(texts), units = std::move(units), then = std::move(then)] {
-    std::vector<Errand> errands;
-    LinkFaults faults = shelf_.link(texts, units, errands);
-    Texts unsaved = errands.empty() ? Texts() : differingFromDisk(texts);
+    std::vector<ParseRequest> requests;
+    LinkFaults faults = closedFiles_.link(texts, units, requests);
+    Texts unsaved = requests.empty() ? Texts() : differingFromDisk(texts);
     asio::post(setup_.loop,
-               [this, then, faults = std::move(faults), errands = std::move(errands), unsaved = std::move(unsaved)] {
-                 for (const Errand& errand : errands) {
-                   if (!awaitedByLink_.insert(errand.unit.unit).second) continue;
-                   run(errand, unsaved, Urgency::Transient, [this, unit = errand.unit.unit] {
+               [this, then, faults = std::move(faults), requests = std::move(requests), unsaved = std::move(unsaved)] {
+                 for (const ParseRequest& request : requests) {
+                   if (!awaitedByLink_.insert(request.unit.unit).second) continue;
+                   run(request, unsaved, Urgency::Transient, [this, unit = request.unit.unit] {
                      awaitedByLink_.erase(unit);
                      onGrowth_();
                    });
@@ -47,23 +47,23 @@ void Index::link(Texts texts, LinkedUnits units, std::function<void(const LinkFa
 
 void Index::findOutlines(Texts texts, std::string word, std::function<void(const Outlines&)> then) {
   asio::post(thread_, [this, texts = std::move(texts), word = std::move(word), then = std::move(then)] {
-    std::vector<Errand> errands;
-    const auto found = std::make_shared<Outlines>(shelf_.outlines(texts, word, errands));
+    std::vector<ParseRequest> requests;
+    const auto found = std::make_shared<Outlines>(closedFiles_.outlines(texts, word, requests));
     // A list of all names is asked for at each key, and can do with a part.
-    if (word.empty() && errands.size() > mostParsesForListing) errands.clear();
+    if (word.empty() && requests.size() > mostParsesForListing) requests.clear();
 
-    asio::post(setup_.loop, [this, texts, word, then, found, errands = std::move(errands),
+    asio::post(setup_.loop, [this, texts, word, then, found, requests = std::move(requests),
                              unsaved = differingFromDisk(texts)] {
-      if (errands.empty()) then(*found);
-      const auto lookAgain = [this, texts, word, then, found, left = std::make_shared<std::size_t>(errands.size())] {
+      if (requests.empty()) then(*found);
+      const auto lookAgain = [this, texts, word, then, found, left = std::make_shared<std::size_t>(requests.size())] {
         if (--*left != 0) return;
         asio::post(thread_, [this, texts, word, then, found] {
-          std::vector<Errand> hopeless;
-          *found = shelf_.outlines(texts, word, hopeless);
+          std::vector<ParseRequest> hopeless;
+          *found = closedFiles_.outlines(texts, word, hopeless);
           asio::post(setup_.loop, [then, found] { then(*found); });
         });
       };
-      for (const Errand& errand : errands) run(errand, unsaved, Urgency::Transient, lookAgain);
+      for (const ParseRequest& request : requests) run(request, unsaved, Urgency::Transient, lookAgain);
     });
   });
 }
@@ -71,36 +71,37 @@ void Index::findOutlines(Texts texts, std::string word, std::function<void(const
 void Index::growInBackground() {
   if (std::exchange(isGrowing_, true)) return;
   asio::post(thread_, [this] {
-    std::optional<Errand> next = shelf_.visitNext();
-    asio::post(setup_.loop, [this, next = std::move(next), visited = shelf_.visited(), all = shelf_.units().size()] {
-      isGrowing_ = next.has_value();
-      progress_ = next || visited < all ? std::optional(std::pair(visited - 1, all)) : std::nullopt;
-      if (next) {
-        run(*next, {}, Urgency::Background, [this] { isGrowing_ = false; });
-      } else if (visited < all) {
-        growInBackground();
-      }
-    });
+    std::optional<ParseRequest> next = closedFiles_.visitNext();
+    asio::post(setup_.loop,
+               [this, next = std::move(next), visited = closedFiles_.visited(), all = closedFiles_.units().size()] {
+                 isGrowing_ = next.has_value();
+                 progress_ = next || visited < all ? std::optional(std::pair(visited - 1, all)) : std::nullopt;
+                 if (next) {
+                   run(*next, {}, Urgency::Background, [this] { isGrowing_ = false; });
+                 } else if (visited < all) {
+                   growInBackground();
+                 }
+               });
   });
 }
 
 void Index::forgetBuildDescriptions() {
-  asio::post(thread_, [this] { shelf_.forgetBuildDescriptions(); });
+  asio::post(thread_, [this] { closedFiles_.forgetBuildDescriptions(); });
 }
 
-void Index::run(Errand errand, Texts unsaved, Urgency urgency, std::function<void()> then) {
-  auto keep = [this, errand, unsaved, then = std::move(then),
+void Index::run(ParseRequest request, Texts unsaved, Urgency urgency, std::function<void()> then) {
+  auto keep = [this, request, unsaved, then = std::move(then),
                start = std::chrono::system_clock::now()](UnitResult result) {
-    asio::post(thread_, [this, errand, unsaved, then, start, result = std::move(result)]() mutable {
-      if (!isOvertaken(result, start)) shelf_.keep(errand, unsaved, std::move(result));
+    asio::post(thread_, [this, request, unsaved, then, start, result = std::move(result)]() mutable {
+      if (!isOvertaken(result, start)) closedFiles_.keep(request, unsaved, std::move(result));
       asio::post(setup_.loop, then);
     });
   };
-  queue_.add({{std::move(errand.unit)},
+  queue_.add({{std::move(request.unit)},
               std::move(unsaved),
               urgency,
               /*wantsFixes=*/false,
-              std::move(errand.filesToOutline),
+              std::move(request.filesToOutline),
               std::move(keep)});
 }
 

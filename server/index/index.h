@@ -6,7 +6,7 @@
 
 #include <boost/asio/thread_pool.hpp>
 
-#include "server/index/shelf.h"
+#include "server/index/closed_files.h"
 
 namespace cudals {
 
@@ -30,7 +30,7 @@ class Index {
   [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> progress() const { return progress_; }
 
  private:
-  void run(Errand errand, Texts unsaved, Urgency urgency, std::function<void()> then);
+  void run(ParseRequest request, Texts unsaved, Urgency urgency, std::function<void()> then);
 
   const CheckerSetup& setup_;
   std::function<void()> onGrowth_;
@@ -39,7 +39,7 @@ class Index {
   bool isGrowing_ = false;
   std::optional<std::pair<std::size_t, std::size_t>> progress_;
   /// Only the thread touches it.
-  Shelf shelf_;
+  ClosedFiles closedFiles_;
   boost::asio::thread_pool thread_{1};
 };
 

@@ -5,9 +5,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
-#include "analysis/build/include_graph.h"
-#include "analysis/cache.h"
-#include "analysis/files.h"
+#include "analysis/base/cache.h"
+#include "analysis/base/files.h"
+#include "analysis/project/include_graph.h"
 #include "server/index/storage.h"
 
 namespace cudals {

@@ -2,8 +2,8 @@
 
 #include <llvm/Support/Path.h>
 
-#include "analysis/cache.h"
-#include "analysis/files.h"
+#include "analysis/base/cache.h"
+#include "analysis/base/files.h"
 
 namespace cudals {
 

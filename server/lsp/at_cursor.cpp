@@ -1,5 +1,5 @@
 // What a place in the text is, and what may be typed there.
-#include "analysis/text.h"
+#include "analysis/base/text.h"
 #include "server/lsp/request.h"
 
 namespace cudals {

@@ -1,6 +1,6 @@
 #include "server/lsp/documents.h"
 
-#include "analysis/files.h"
+#include "analysis/base/files.h"
 #include "protocol/uri.h"
 
 namespace cudals {

@@ -1,5 +1,5 @@
 // What editors show of a whole file: its colours, hints and symbols.
-#include "analysis/text.h"
+#include "analysis/base/text.h"
 #include "server/lsp/request.h"
 
 namespace cudals {

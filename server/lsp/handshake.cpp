@@ -1,8 +1,8 @@
 #include "server/lsp/handshake.h"
 
-#include "analysis/files.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 #include "analysis/rules/rule.h"
-#include "analysis/text.h"
 #include "protocol/uri.h"
 #include "server/lsp/request.h"
 

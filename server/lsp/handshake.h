@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "analysis/build/project.h"
+#include "analysis/project/project.h"
 #include "protocol/json_rpc.h"
 #include "protocol/positions.h"
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "analysis/texts.h"
+#include "analysis/base/texts.h"
 
 namespace cudals {
 

@@ -1,6 +1,6 @@
 // Definitions, references, calls and symbols, across the open files and the index.
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 #include "server/lsp/request.h"
 
 namespace cudals {

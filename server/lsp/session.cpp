@@ -7,8 +7,8 @@
 #include <boost/asio/steady_timer.hpp>
 #include <llvm/Support/Path.h>
 
-#include "analysis/build/toolkit.h"
-#include "analysis/text.h"
+#include "analysis/base/text.h"
+#include "analysis/project/toolkit/toolkit.h"
 #include "protocol/standard_streams.h"
 #include "server/lsp/progress.h"
 #include "server/lsp/request.h"

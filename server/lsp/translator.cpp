@@ -3,8 +3,8 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 #include "protocol/uri.h"
 
 namespace cudals {

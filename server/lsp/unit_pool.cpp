@@ -3,7 +3,7 @@
 #include <boost/asio/post.hpp>
 #include <llvm/Support/Threading.h>
 
-#include "analysis/cache.h"
+#include "analysis/base/cache.h"
 
 namespace cudals {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <boost/asio/io_context.hpp>
 
-#include "analysis/build/project.h"
+#include "analysis/project/project.h"
 #include "server/lsp/linking.h"
 #include "server/workers/precompiler.h"
 #include "server/workers/unit_checker.h"

@@ -4,9 +4,9 @@
 
 #include <boost/asio/post.hpp>
 
-#include "analysis/analyzer.h"
-#include "analysis/cache.h"
-#include "analysis/text.h"
+#include "analysis/base/cache.h"
+#include "analysis/base/text.h"
+#include "analysis/driver/analyzer.h"
 
 namespace cudals {
 namespace {

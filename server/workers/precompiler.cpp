@@ -1,6 +1,6 @@
 #include "server/workers/precompiler.h"
 
-#include "analysis/build/toolkit_job.h"
+#include "analysis/project/toolkit/toolkit_job.h"
 
 namespace cudals {
 

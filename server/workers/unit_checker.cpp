@@ -6,8 +6,8 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 
 namespace cudals {
 

@@ -2,7 +2,7 @@
 
 #include <boost/asio/post.hpp>
 
-#include "analysis/files.h"
+#include "analysis/base/files.h"
 
 namespace cudals {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/text.h"
+#include "analysis/base/text.h"
 
 template <typename Value>
 struct nlohmann::adl_serializer<std::optional<Value>> {

@@ -8,9 +8,9 @@
 #include <variant>
 #include <vector>
 
-#include "analysis/build/settings.h"
-#include "analysis/completion.h"
-#include "analysis/report.h"
+#include "analysis/model/completion.h"
+#include "analysis/model/report.h"
+#include "analysis/project/settings.h"
 
 namespace cudals::wire {
 

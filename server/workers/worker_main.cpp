@@ -10,9 +10,9 @@
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/thread.h>
 
-#include "analysis/analyzer.h"
-#include "analysis/cache.h"
-#include "analysis/text.h"
+#include "analysis/base/cache.h"
+#include "analysis/base/text.h"
+#include "analysis/driver/analyzer.h"
 #include "protocol/standard_streams.h"
 #include "server/workers/confinement.h"
 #include "server/workers/wire.h"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 #include "tests/support/fixture.h"
 
 namespace cudals {

@@ -8,9 +8,9 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
-#include "analysis/build/project.h"
-#include "analysis/files.h"
-#include "analysis/text.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
+#include "analysis/project/project.h"
 #include "tests/support/fixture.h"
 
 namespace cudals {

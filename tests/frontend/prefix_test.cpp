@@ -1,4 +1,4 @@
-#include "analysis/frontend/prefix.h"
+#include "analysis/frontend/parse/prefix.h"
 
 #include <gmock/gmock.h>
 

@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
-#include "analysis/build/project.h"
-#include "analysis/cache.h"
+#include "analysis/base/cache.h"
 #include "analysis/explain/build_log.h"
+#include "analysis/project/project.h"
 #include "protocol/json_rpc.h"
 #include "tests/support/fixture.h"
 

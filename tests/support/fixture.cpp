@@ -7,10 +7,10 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
-#include "analysis/build/project.h"
-#include "analysis/files.h"
+#include "analysis/base/files.h"
+#include "analysis/base/text.h"
 #include "analysis/fixes/combine.h"
-#include "analysis/text.h"
+#include "analysis/project/project.h"
 
 namespace cudals {
 

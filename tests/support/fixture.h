@@ -6,7 +6,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include "analysis/analyzer.h"
+#include "analysis/driver/analyzer.h"
 
 namespace cudals {
 

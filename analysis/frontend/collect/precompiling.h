@@ -1,0 +1,15 @@
+// Which prefix of a unit is worth precompiling, and what is stored of it.
+#pragma once
+
+#include "analysis/facts/inspector.h"
+#include "analysis/frontend/collect/collector.h"
+
+namespace cudals {
+
+std::vector<std::string> prefixesWantedBy(Compilation& compilation, const Inspector& inspector);
+
+/// For a complete compilation from `parsePrefix`.
+void storeAsPrefix(Compilation& compilation, Collector& collector, const Inspector& inspector,
+                   const std::string& prefix, const std::vector<Finding>& findings);
+
+}  // namespace cudals

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/model/report.h"
+#include "analysis/project/descriptions/descriptions.h"
+#include "analysis/project/include_graph.h"
+#include "analysis/project/settings.h"
+
+namespace cudals {
+
+struct ProjectOptions {
+  /// Real paths.
+  std::vector<std::string> folders;
+  /// Where compile_commands.json is. Empty to search for it.
+  std::string buildFolder;
+  /// nvcc flags that follow those of every command.
+  std::vector<std::string> extraFlags;
+  /// For a file with no command, `extraFlags` are all that nvcc is given.
+  bool flagsAreComplete = false;
+  /// Visual Studio's, in place of the project file's.
+  std::string configuration;
+  /// Those that a project file may name.
+  std::vector<std::string> ruleIds;
+};
+
+/// Answers how a file is built, from the build descriptions on disk.
+class Project {
+ public:
+  explicit Project(ProjectOptions options)
+      : options_(std::move(options)), descriptions_(options_.buildFolder, options_.configuration, options_.ruleIds) {}
+
+  /// The settings of the unit in which `file` is checked: the file itself, or a unit that includes it.
+  /// Nothing for a file that has no part in CUDA code, or is excluded.
+  std::optional<BuildSettings> unitFor(const std::string& file, const Texts& unsaved);
+
+  /// The units below a folder that have a part in CUDA code: those of the build description, or without one every .cu
+  /// file that no other includes. And the OpenCL files with kernels.
+  std::vector<std::string> unitsBelow(const std::string& folder);
+
+  Command commandFor(const std::string& unit);
+  BuildSettings settingsFor(const std::string& unit, IncludeGraph& graph);
+  const CompileDatabase& databaseFor(const std::string& file);
+  [[nodiscard]] std::string workspaceFolderOf(const std::string& file) const;
+  /// All that lies below a workspace folder.
+  const std::vector<std::string>& pathsIn(const std::string& workspaceFolder);
+  bool isExcluded(const std::string& file);
+
+  /// Forgets the build descriptions if one has changed, appeared or gone, and says whether it did.
+  bool forgetIfChanged();
+  /// To be called when files may have been added to the workspace.
+  void forgetFileLists() { fileLists_.clear(); }
+
+  [[nodiscard]] Descriptions& descriptions() { return descriptions_; }
+  [[nodiscard]] const ProjectOptions& options() const { return options_; }
+  [[nodiscard]] const std::vector<std::string>& folders() const { return options_.folders; }
+
+ private:
+  BuildSettings openClSettingsFor(const std::string& unit, IncludeGraph& graph);
+  /// Whether a C++ file is built together with CUDA units, or shows signs of CUDA itself.
+  static bool takesPartInCuda(const BuildSettings& unit, const CompileDatabase& database, IncludeGraph& graph);
+  std::optional<BuildSettings> includerOf(const std::string& header, const CompileDatabase& database,
+                                          const Texts& unsaved, IncludeGraph& graph);
+
+  ProjectOptions options_;
+  Descriptions descriptions_;
+  std::map<std::pair<std::string, std::string>, Toolkit> toolkits_;  // by configured folder and compiler
+  std::map<std::string, std::vector<std::string>> libraries_;        // by host compiler
+  std::map<std::string, std::vector<std::string>> fileLists_;        // by workspace folder
+};
+
+}  // namespace cudals
