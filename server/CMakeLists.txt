@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS places.cpp workers/*.cpp index/*.cpp lsp/*.cpp cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS file_lines.cpp workers/*.cpp index/*.cpp lsp/*.cpp cli/*.cpp)
 add_library(cudals_server OBJECT ${sources})
 target_link_libraries(cudals_server PUBLIC cudals_protocol Boost::headers)
 target_compile_definitions(cudals_server PUBLIC BOOST_PROCESS_USE_STD_FS)

@@ -7,8 +7,6 @@
 #include "analysis/explain/hover.h"
 #include "analysis/explain/space_hints.h"
 #include "analysis/frontend/live_unit.h"
-#include "analysis/frontend/parse/prefix.h"
-#include "analysis/frontend/query/completer.h"
 #include "analysis/link/unit_symbols.h"
 #include "analysis/project/toolkit/toolkit_job.h"
 #include "analysis/rules/verdict.h"
@@ -17,12 +15,6 @@ namespace cudals {
 namespace {
 
 constexpr std::size_t largestUnitBytes = std::size_t{64} << 20U;
-
-Scene sceneOf(const Job& job, LiveUnit& unit, llvm::ArrayRef<LinkFault> linkFaults = {}) {
-  const bool isComplete = unit.isComplete();
-  const Reach& reach = unit.reach();
-  return {job, unit.program(), reach, unit.inspector(), isComplete, linkFaults};
-}
 
 /// A unit that is checked for the sake of an open header need not be open itself.
 Texts withUnit(Texts texts, const std::string& unit) {
@@ -59,8 +51,7 @@ struct Analyzer::State {
     const auto text = texts.find(job.settings.unit);
     const std::vector<std::string> wanted = std::exchange(wantedPrefixes, {});
     if (wanted.empty() || text == texts.end() || !llvm::equal(openAtParse, llvm::make_first_range(texts))) return;
-    if (llvm::any_of(prefixesOf(*text->second), [&](const Prefix& prefix) { return prefix.text == wanted.front(); }))
-      precompile(job, wanted.front());
+    if (LiveUnit::startsWithPrefix(*text->second, wanted.front())) precompile(job, wanted.front());
   }
 
   void parseAfresh() {
@@ -87,7 +78,11 @@ struct Analyzer::State {
     }
   }
 
-  [[nodiscard]] Scene scene() const { return sceneOf(job, *unit, linkFaults); }
+  [[nodiscard]] Scene scene() const {
+    Scene now = unit->scene();
+    now.linkFaults = linkFaults;
+    return now;
+  }
 
   std::optional<Linkage> linkageIfChanged(bool alsoForHost) {
     const Scene now = scene();
@@ -172,13 +167,13 @@ Report Analyzer::report() {
 std::optional<Hover> Analyzer::hover(const std::string& file, std::uint32_t offset) {
   if (state_->unit == nullptr) return std::nullopt;
   const Scene scene = state_->scene();
-  const std::optional<Subject> subject = scene.inspector.subjectAt(file, offset);
+  const std::optional<Subject> subject = state_->unit->subjectAt(file, offset);
   return subject ? std::optional(explainSubject(scene, *subject)) : std::nullopt;
 }
 
 std::optional<Outline> Analyzer::outline(const std::string& file, std::optional<std::uint32_t> offset) {
   if (state_->unit == nullptr) return std::nullopt;
-  std::optional<Outline> outline = state_->unit->inspector().outlineOf(file, offset);
+  std::optional<Outline> outline = state_->unit->outlineOf(file, offset);
   if (outline && !offset && state_->job.urgency == Urgency::Live)
     llvm::append_range(outline->hints, spaceHints(state_->scene(), file));
   return outline;
@@ -187,7 +182,7 @@ std::optional<Outline> Analyzer::outline(const std::string& file, std::optional<
 Completion Analyzer::completion(const Texts& texts, const Cursor& cursor) {
   const Texts all = withUnit(texts, state_->job.settings.unit);
   if (state_->unit == nullptr || !all.contains(state_->job.settings.unit) || !all.contains(cursor.file)) return {};
-  return completeAt(state_->job, *state_->unit, all, cursor, [&] { state_->precompileIfStable(); });
+  return state_->unit->completionAt(all, cursor, [&] { state_->precompileIfStable(); });
 }
 
 std::vector<Fix> Analyzer::fixes(const std::string& rule, const Range& range) {
@@ -205,14 +200,14 @@ unsigned Analyzer::fullParses() const { return state_->fullParses; }
 void precompile(const Job& unitsJob, const std::string& prefix) {
   const Job job = prefix.empty() ? toolkitJobOf(unitsJob) : unitsJob;
   // Another unit may have asked for the same.
-  if (PrefixCache(job).find(prefix)) return;
+  if (LiveUnit::isPrecompiled(job, prefix)) return;
   auto unit = LiveUnit::parsePrefix(job, prefix);
   if (!unit) {
     llvm::consumeError(unit.takeError());
     return;
   }
   (*unit)->complete([] { return false; });
-  (*unit)->storePrefix(prefix, findingsOf(verdictOn(sceneOf(job, **unit))));
+  (*unit)->storePrefix(prefix, findingsOf(verdictOn((*unit)->scene())));
 }
 
 }  // namespace cudals

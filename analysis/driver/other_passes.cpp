@@ -75,7 +75,8 @@ void OtherPasses::assess(const Scene& scene, const Texts& texts, Report& report)
   report.furtherArchitectures.erase(report.furtherArchitectures.begin());
   report.passesAreAlike = !tests.tellsSides() && report.furtherArchitectures.empty() && !usesTwoSidedLibrary(scene);
 
-  const Scene host{hostJob_, scene.program, scene.reach, scene.inspector, /*isComplete=*/true, scene.linkFaults};
+  const Scene host{hostJob_,    scene.program, scene.reach,         scene.places,    scene.names,
+                   scene.flows, scene.syntax,  /*isComplete=*/true, scene.linkFaults};
   const std::size_t suspicions = countSuspicions(host, report.findings);
   if (!firstSuspicions_) firstSuspicions_ = suspicions;
   report.callsForOtherPasses = std::exchange(leniencies_, scene.program.leniencies) != scene.program.leniencies ||

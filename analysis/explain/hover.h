@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/facts/scene.h"
+#include "analysis/facts/subject.h"
 #include "analysis/model/report.h"
 
 namespace cudals {

@@ -8,11 +8,11 @@ std::vector<Hint> spaceHints(const Scene& scene, const std::string& file) {
     const bool isPlainConstexpr = function.reason == SpaceReason::Default && function.isConstexpr;
     if (function.isInstantiation ||
         (function.reason != SpaceReason::Lambda && function.reason != SpaceReason::Inferred && !isPlainConstexpr) ||
-        !scene.inspector.isInOpenFile(function.spot))
+        !scene.places.isInOpenFile(function.spot))
       return;
     Space space = scene.reach.spaceOf(id);
     if (space == Space::Inferred || (isPlainConstexpr && scene.isCallableOnDevice(id))) space = Space::HostDevice;
-    for (const Declaration& declaration : scene.inspector.functionDeclarations(id)) {
+    for (const Declaration& declaration : scene.syntax.functionDeclarations(id)) {
       if (declaration.specifiers.empty() && declaration.specifierPlace && declaration.specifierPlace->file == file)
         hints.push_back({declaration.specifierPlace->begin, spelling(space).str()});
     }

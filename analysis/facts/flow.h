@@ -135,4 +135,13 @@ struct DivergentBranch {
   bool namesConstant = false;
 };
 
+/// Follows a body when a rule first asks for it. Each answer holds until the function's body changes.
+class Flows {
+ public:
+  virtual ~Flows() = default;
+
+  virtual const Flow& flowOf(FunctionId id, bool onDevice) = 0;
+  virtual const std::vector<DivergentBranch>& divergenceIn(FunctionId id) = 0;
+};
+
 }  // namespace cudals

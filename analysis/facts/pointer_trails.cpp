@@ -89,7 +89,7 @@ const Flow& soundFlowOf(const Scene& scene, FunctionId id, bool onDevice) {
     return !error.warningNumber &&
            (error.function == id || (error.function && error.function == scene.function(id).pattern));
   };
-  return scene.reach.isLive(id) && llvm::none_of(scene.program.errors, liesInIt) ? scene.inspector.flowOf(id, onDevice)
+  return scene.reach.isLive(id) && llvm::none_of(scene.program.errors, liesInIt) ? scene.flows.flowOf(id, onDevice)
                                                                                  : none;
 }
 
@@ -102,7 +102,7 @@ bool mayBePinned(const Scene& scene, const Origin& memory) {
   };
   return memory.isHostMemory() && llvm::any_of(scene.reach.liveInUserCode(), [&](FunctionId id) {
            if (scene.function(id).space != Space::Host) return false;
-           const Flow& flow = scene.inspector.flowOf(id, /*onDevice=*/false);
+           const Flow& flow = scene.flows.flowOf(id, /*onDevice=*/false);
            return llvm::any_of(flow.pinned, mayBeIt) || llvm::any_of(flow.handovers, leavesUnit);
          });
 }

@@ -13,7 +13,7 @@
 
 namespace cudals {
 
-/// A stretch of source. Only an Inspector can place it, so facts stay valid when edits move the text around.
+/// A stretch of source. Only `Places` can place it, so facts stay valid when edits move the text around.
 struct Spot {
   std::uint32_t firstToken = 0;
   std::uint32_t lastToken = 0;

@@ -23,8 +23,8 @@ bool Scene::isInWorkspace(const std::string& file) const {
 }
 
 bool Scene::isInWorkspace(Spot spot) const {
-  const std::optional<Range> range = inspector.locate(spot);
-  return range && inspector.isInUserCode(spot) && isInWorkspace(range->file);
+  const std::optional<Range> range = places.locate(spot);
+  return range && places.isInUserCode(spot) && isInWorkspace(range->file);
 }
 
 void Scene::eachFunction(llvm::function_ref<void(FunctionId, const Function&)> visit) const {

@@ -2,9 +2,13 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include "analysis/facts/inspector.h"
+#include "analysis/facts/flow.h"
+#include "analysis/facts/names.h"
+#include "analysis/facts/places.h"
 #include "analysis/facts/program.h"
 #include "analysis/facts/reach.h"
+#include "analysis/facts/syntax.h"
+#include "analysis/model/report.h"
 #include "analysis/project/settings.h"
 
 namespace cudals {
@@ -14,7 +18,10 @@ struct Scene {
   const Job& job;
   const Program& program;
   const Reach& reach;
-  Inspector& inspector;
+  const Places& places;
+  Names& names;
+  Flows& flows;
+  const Syntax& syntax;
   /// While false, a function that seems unused may yet be used by a template.
   bool isComplete = true;
   /// What the other units of the program have shown to be wrong.
@@ -27,7 +34,7 @@ struct Scene {
   [[nodiscard]] std::vector<Architecture> chips() const;
   [[nodiscard]] const Function& function(FunctionId id) const { return program.functions[id]; }
   [[nodiscard]] const Variable& variable(VariableId id) const { return program.variables[id]; }
-  [[nodiscard]] std::string name(FunctionId id) const { return inspector.functionName(id); }
+  [[nodiscard]] std::string name(FunctionId id) const { return names.functionName(id); }
   /// As in "kernel 'scale'" or "this lambda".
   [[nodiscard]] std::string title(FunctionId id) const;
 

@@ -146,13 +146,13 @@ class HostSides {
   /// Other units may include its header, and this pass leaves out the code that is for the host alone.
   [[nodiscard]] bool mayHaveUnseenCallers(FunctionId id) const {
     const std::string& unit = scene_.settings().unit;
-    const llvm::StringRef text = scene_.inspector.textOf(unit);
+    const llvm::StringRef text = scene_.places.textOf(unit);
     const llvm::StringRef conditional = text.substr(std::min(text.find("__CUDA_ARCH__"), text.find("NV_IS_")));
     return scene_.function(id).isConstexpr ||
-           llvm::any_of(scene_.inspector.functionDeclarations(id), [&](const Declaration& declaration) {
-             const std::optional<Range> name = scene_.inspector.locate(declaration.name);
+           llvm::any_of(scene_.syntax.functionDeclarations(id), [&](const Declaration& declaration) {
+             const std::optional<Range> name = scene_.places.locate(declaration.name);
              return !name || name->file != unit ||
-                    findWord(conditional, scene_.inspector.textIn(*name)) != llvm::StringRef::npos;
+                    findWord(conditional, scene_.places.textIn(*name)) != llvm::StringRef::npos;
            });
   }
 

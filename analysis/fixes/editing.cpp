@@ -9,8 +9,8 @@ namespace cudals {
 using llvm::StringRef;
 
 StringRef writtenText(const Scene& scene, Spot spot) {
-  const std::optional<Range> range = scene.inspector.writtenRange(spot);
-  return range ? scene.inspector.textIn(*range) : "";
+  const std::optional<Range> range = scene.places.writtenRange(spot);
+  return range ? scene.places.textIn(*range) : "";
 }
 
 StringRef lineEndingOf(StringRef text) { return text.split('\n').first.ends_with("\r") ? "\r\n" : "\n"; }
@@ -25,42 +25,42 @@ FixBuilder& FixBuilder::replace(std::optional<Range> range, std::string text) {
 }
 
 FixBuilder& FixBuilder::insertBefore(Spot spot, std::string text) {
-  std::optional<Range> range = scene_.inspector.writtenRange(spot);
+  std::optional<Range> range = scene_.places.writtenRange(spot);
   if (range) range->end = range->begin;
   return replace(std::move(range), std::move(text));
 }
 
 FixBuilder& FixBuilder::insertAfter(Spot spot, std::string text) {
-  std::optional<Range> range = scene_.inspector.writtenRange(spot);
+  std::optional<Range> range = scene_.places.writtenRange(spot);
   if (range) range->begin = range->end;
   return replace(std::move(range), std::move(text));
 }
 
 FixBuilder& FixBuilder::remove(std::optional<Range> range) {
   if (range) {
-    const StringRef rest = scene_.inspector.textOf(range->file).substr(range->end);
+    const StringRef rest = scene_.places.textOf(range->file).substr(range->end);
     range->end += rest.size() - rest.ltrim(" \t").size();
   }
   return replace(std::move(range), "");
 }
 
 FixBuilder& FixBuilder::removeWord(Spot within, StringRef word) {
-  const std::optional<Range> range = scene_.inspector.locate(within);
-  const std::size_t at = range ? findWord(scene_.inspector.textIn(*range), word) : StringRef::npos;
+  const std::optional<Range> range = scene_.places.locate(within);
+  const std::size_t at = range ? findWord(scene_.places.textIn(*range), word) : StringRef::npos;
   if (!range || at == StringRef::npos) return remove(std::nullopt);
   const auto begin = static_cast<std::uint32_t>(range->begin + at);
   return remove(Range{range->file, begin, static_cast<std::uint32_t>(begin + word.size())});
 }
 
 FixBuilder& FixBuilder::removeSpecifier(const WrittenSpecifier& specifier) {
-  const std::optional<Range> range = scene_.inspector.locate(specifier.spot);
-  return remove(range && scene_.inspector.textIn(*range) == specifier.name ? range : std::nullopt);
+  const std::optional<Range> range = scene_.places.locate(specifier.spot);
+  return remove(range && scene_.places.textIn(*range) == specifier.name ? range : std::nullopt);
 }
 
 FixBuilder& FixBuilder::prependTo(const std::vector<Declaration>& declarations, const std::string& text) {
   possible_ &= !declarations.empty();
   for (const Declaration& declaration : declarations) {
-    possible_ &= scene_.inspector.isInUserCode(declaration.name);
+    possible_ &= scene_.places.isInUserCode(declaration.name);
     replace(declaration.specifierPlace, text);
   }
   return *this;
@@ -68,7 +68,7 @@ FixBuilder& FixBuilder::prependTo(const std::vector<Declaration>& declarations, 
 
 FixBuilder& FixBuilder::setSpace(FunctionId id, Space space) {
   const llvm::SmallVector<StringRef> wanted = llvm::to_vector(llvm::split(spelling(space), ' '));
-  const std::vector<Declaration> declarations = scene_.inspector.functionDeclarations(id);
+  const std::vector<Declaration> declarations = scene_.syntax.functionDeclarations(id);
   possible_ &= !declarations.empty();
   for (const Declaration& declaration : declarations) {
     llvm::SmallVector<StringRef> missing = wanted;
@@ -88,9 +88,9 @@ FixBuilder& FixBuilder::setSpace(FunctionId id, Space space) {
 }
 
 FixBuilder& FixBuilder::include(Spot use, StringRef header) {
-  const std::optional<Range> range = scene_.inspector.locate(use);
+  const std::optional<Range> range = scene_.places.locate(use);
   if (!range) return replace(range, "");
-  const StringRef text = scene_.inspector.textOf(range->file);
+  const StringRef text = scene_.places.textOf(range->file);
   const std::string directive = compose("#include <{0}>", header);
   // Behind the last #include of the file's head, if that is under no condition but a header's guard.
   const int outermost = range->file != scene_.settings().unit && !text.contains("#pragma once") ? 1 : 0;

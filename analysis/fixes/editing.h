@@ -19,7 +19,7 @@ class FixBuilder {
 
   FixBuilder& replace(std::optional<Range> range, std::string text);
   FixBuilder& replace(Spot spot, std::string text) {
-    return replace(scene_.inspector.writtenRange(spot), std::move(text));
+    return replace(scene_.places.writtenRange(spot), std::move(text));
   }
   FixBuilder& insertBefore(Spot spot, std::string text);
   FixBuilder& insertAfter(Spot spot, std::string text);

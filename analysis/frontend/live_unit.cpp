@@ -8,8 +8,13 @@
 #include "analysis/frontend/collect/collector.h"
 #include "analysis/frontend/collect/precompiling.h"
 #include "analysis/frontend/edit/body_editor.h"
+#include "analysis/frontend/flow/tree_flows.h"
 #include "analysis/frontend/parse/compilation.h"
-#include "analysis/frontend/query/tree_inspector.h"
+#include "analysis/frontend/query/completer.h"
+#include "analysis/frontend/query/outliner.h"
+#include "analysis/frontend/query/subject.h"
+#include "analysis/frontend/query/tree_names.h"
+#include "analysis/frontend/query/tree_syntax.h"
 
 namespace cudals {
 
@@ -32,7 +37,10 @@ class ClangUnit final : public LiveUnit {
       : compilation_(std::move(compilation)),
         collector_(*compilation_),
         editor_(*compilation_, collector_),
-        inspector_(makeInspector(*compilation_, collector_)) {}
+        places_(*compilation_),
+        flows_(collector_),
+        names_(makeNames(collector_, compilation_->job().settings)),
+        syntax_(makeSyntax(*compilation_, collector_, places_)) {}
 
   Change update(const Texts& texts) override {
     Change change = Change::None;
@@ -92,7 +100,7 @@ class ClangUnit final : public LiveUnit {
     return compilation_->hasDelayedTemplates() &&
            llvm::any_of(compilation_->log().errors(), [&](const LoggedError& logged) {
              return (logged.function != nullptr || !logged.instantiating.empty()) &&
-                    !inspector_->isInUserCode(logged.error.spot);
+                    !places_.isInUserCode(logged.error.spot);
            });
   }
 
@@ -124,12 +132,47 @@ class ClangUnit final : public LiveUnit {
     return Progress::Complete;
   }
 
-  const Reach& reach() override {
+  Scene scene() override {
+    const bool isWhole = isComplete();
+    const Reach& reached = reach();
+    return {compilation_->job(), program(), reached, places_, *names_, flows_, *syntax_, isWhole};
+  }
+
+  std::optional<Subject> subjectAt(const std::string& file, std::uint32_t offset) override {
+    return cudals::subjectAt(file, offset, *compilation_, collector_, places_);
+  }
+
+  std::optional<Outline> outlineOf(const std::string& file, std::optional<std::uint32_t> offset) override {
+    return cudals::outlineOf(file, offset, *compilation_, collector_, places_);
+  }
+
+  Completion completionAt(const Texts& texts, const Cursor& cursor,
+                          llvm::function_ref<void()> beforeFullParse) override {
+    return completeAt(compilation_->job(), *this, texts, cursor, beforeFullParse);
+  }
+
+  [[nodiscard]] std::vector<std::string> inputs() const override { return filesRead(/*ofLibraries=*/false); }
+  [[nodiscard]] std::vector<std::string> libraryInputs() const override {
+    std::vector<std::string> paths = filesRead(/*ofLibraries=*/true);
+    llvm::append_range(paths, compilation_->absentFiles());
+    return paths;
+  }
+
+  [[nodiscard]] std::vector<std::string> wantedPrefixes() const override {
+    return prefixesWantedBy(*compilation_, places_);
+  }
+
+  void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) override {
+    storeAsPrefix(*compilation_, collector_, places_, prefix, findings);
+  }
+
+ private:
+  const Reach& reach() {
     if (!reach_) reach_.emplace(collector_.program(), [&](FunctionId id) { collector_.collect(id); });
     return *reach_;
   }
 
-  const Program& program() override {
+  const Program& program() {
     Program& program = collector_.program();
     program.errors.clear();
     program.misread.clear();
@@ -158,24 +201,6 @@ class ClangUnit final : public LiveUnit {
     return program;
   }
 
-  Inspector& inspector() override { return *inspector_; }
-
-  [[nodiscard]] std::vector<std::string> inputs() const override { return filesRead(/*ofLibraries=*/false); }
-  [[nodiscard]] std::vector<std::string> libraryInputs() const override {
-    std::vector<std::string> paths = filesRead(/*ofLibraries=*/true);
-    llvm::append_range(paths, compilation_->absentFiles());
-    return paths;
-  }
-
-  [[nodiscard]] std::vector<std::string> wantedPrefixes() const override {
-    return prefixesWantedBy(*compilation_, *inspector_);
-  }
-
-  void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) override {
-    storeAsPrefix(*compilation_, collector_, *inspector_, prefix, findings);
-  }
-
- private:
   [[nodiscard]] std::vector<std::string> filesRead(bool ofLibraries) const {
     std::vector<std::string> paths;
     for (const auto& [path, file] : compilation_->map().files()) {
@@ -275,7 +300,10 @@ class ClangUnit final : public LiveUnit {
   std::unique_ptr<Compilation> compilation_;
   Collector collector_;
   BodyEditor editor_;
-  std::unique_ptr<Inspector> inspector_;
+  TreePlaces places_;
+  TreeFlows flows_;
+  std::unique_ptr<Names> names_;
+  std::unique_ptr<Syntax> syntax_;
   std::optional<Reach> reach_;
   std::optional<llvm::DenseSet<FunctionId>> readForHost_;
   bool isComplete_ = false;
@@ -298,6 +326,12 @@ llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parse(const Job& job, const 
 
 llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parsePrefix(const Job& job, const std::string& prefix) {
   return wrap(Compilation::parsePrefix(job, prefix));
+}
+
+bool LiveUnit::isPrecompiled(const Job& job, StringRef prefix) { return PrefixCache(job).find(prefix).has_value(); }
+
+bool LiveUnit::startsWithPrefix(const std::string& unitText, StringRef prefix) {
+  return llvm::any_of(prefixesOf(unitText), [&](const Prefix& each) { return each.text == prefix; });
 }
 
 }  // namespace cudals

@@ -9,9 +9,10 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
 
-#include "analysis/facts/inspector.h"
-#include "analysis/facts/program.h"
-#include "analysis/facts/reach.h"
+#include "analysis/facts/scene.h"
+#include "analysis/facts/subject.h"
+#include "analysis/model/completion.h"
+#include "analysis/model/outline.h"
 #include "analysis/model/report.h"
 #include "analysis/project/settings.h"
 
@@ -30,6 +31,9 @@ class LiveUnit {
   static llvm::Expected<std::unique_ptr<LiveUnit>> parse(const Job& job, const Texts& texts, bool delaysTemplates);
   static llvm::Expected<std::unique_ptr<LiveUnit>> parsePrefix(const Job& job, const std::string& prefix);
 
+  /// Whether the cache has an up-to-date entry for the prefix.
+  static bool isPrecompiled(const Job& job, llvm::StringRef prefix);
+  static bool startsWithPrefix(const std::string& unitText, llvm::StringRef prefix);
   virtual ~LiveUnit() = default;
 
   /// Catches up with the texts and with the files on disk. After NeedsFreshParse the unit is of no further use.
@@ -50,10 +54,15 @@ class LiveUnit {
   [[nodiscard]] virtual bool isComplete() = 0;
   virtual Progress complete(llvm::function_ref<bool()> interrupt) = 0;
 
-  /// These hold until the next call of `update` or `complete`.
-  virtual const Reach& reach() = 0;
-  virtual const Program& program() = 0;
-  virtual Inspector& inspector() = 0;
+  /// The scene holds until the next call of `update` or `complete`.
+  virtual Scene scene() = 0;
+  virtual std::optional<Subject> subjectAt(const std::string& file, std::uint32_t offset) = 0;
+  /// With an offset, just the name there. Nothing for a file that the unit does not read.
+  virtual std::optional<Outline> outlineOf(const std::string& file, std::optional<std::uint32_t> offset) = 0;
+  /// Gives either candidates or signatures, for a place in one of `texts`. Where the live parse cannot tell,
+  /// `beforeFullParse` is called and the unit is parsed apart from it.
+  virtual Completion completionAt(const Texts& texts, const Cursor& cursor,
+                                  llvm::function_ref<void()> beforeFullParse) = 0;
 
   /// The user's files, and the open ones, that it reads.
   [[nodiscard]] virtual std::vector<std::string> inputs() const = 0;

@@ -58,13 +58,13 @@ void addHostUses(const Scene& scene, std::vector<OutsideUse>& uses) {
 }  // namespace
 
 const Symbol* Entity::symbol(const Scene& scene) const {
-  return isVariable ? scene.inspector.variableSymbol(id) : scene.inspector.functionSymbol(id);
+  return isVariable ? scene.names.variableSymbol(id) : scene.names.functionSymbol(id);
 }
 
 Spot Entity::spot(const Scene& scene) const { return isVariable ? scene.variable(id).spot : scene.function(id).spot; }
 
 std::vector<Declaration> Entity::declarations(const Scene& scene) const {
-  return isVariable ? scene.inspector.variableDeclarations(id) : scene.inspector.functionDeclarations(id);
+  return isVariable ? scene.syntax.variableDeclarations(id) : scene.syntax.functionDeclarations(id);
 }
 
 std::vector<OutsideUse> outsideUses(const Scene& scene, bool alsoForHost) {
@@ -122,20 +122,20 @@ Linkage UnitSymbols::linkage(const Scene& scene) const {
   Linkage linkage{.isPartial = isPartial_};
   for (const auto& [entity, binding, onHost, onDevice] : defined_) {
     const Symbol* symbol = entity.symbol(scene);
-    const std::optional<Range> place = scene.inspector.locate(entity.spot(scene));
+    const std::optional<Range> place = scene.places.locate(entity.spot(scene));
     if (symbol == nullptr || !place) continue;
     linkage.definitions.push_back({*symbol, binding, onHost, onDevice, *place});
     if (binding == Binding::Template && scene.isInWorkspace(place->file))
-      linkage.definitions.back().end = scene.inspector.endOfDefinition(entity.id);
+      linkage.definitions.back().end = scene.syntax.endOfDefinition(entity.id);
   }
   for (const FunctionId id : kernels_) {
-    if (const Symbol* symbol = isPartial_ ? nullptr : scene.inspector.functionSymbol(id))
+    if (const Symbol* symbol = isPartial_ ? nullptr : scene.names.functionSymbol(id))
       linkage.layouts.push_back({symbol->declaration, symbol->name, symbol->isInstantiation, scene.job.pass.isDevice(),
-                                 scene.inspector.parameterLayouts(id)});
+                                 scene.names.parameterLayouts(id)});
   }
   for (const auto& [entity, onDevice, isOutOfReach] : needed_) {
     const Symbol* symbol = entity.symbol(scene);
-    const std::optional<Range> place = scene.inspector.locate(entity.spot(scene));
+    const std::optional<Range> place = scene.places.locate(entity.spot(scene));
     if (symbol != nullptr && !symbol->key.empty() && place && scene.isInWorkspace(place->file))
       linkage.needs.push_back({*symbol, onDevice, isOutOfReach, place->file});
   }

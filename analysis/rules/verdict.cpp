@@ -16,10 +16,10 @@ std::optional<Severity> severityOf(const Scene& scene, const Draft& draft) {
   if (draft.severity != Severity::Warning || draft.rule->isHazard) return draft.severity;
   const WarningSettings& warnings = scene.settings().warnings;
   // nvcc keeps quiet about system headers.
-  if (warnings.allOff || (draft.site.spot.isValid() && !scene.inspector.isInUserCode(draft.site.spot)))
+  if (warnings.allOff || (draft.site.spot.isValid() && !scene.places.isInUserCode(draft.site.spot)))
     return std::nullopt;
   if (!draft.warningNumber) return Severity::Warning;
-  std::optional<WarningAction> action = scene.inspector.pragmaAction(draft.site.spot, *draft.warningNumber);
+  std::optional<WarningAction> action = scene.places.pragmaAction(draft.site.spot, *draft.warningNumber);
   if (const auto flagged = warnings.byNumber.find(*draft.warningNumber);
       !action && flagged != warnings.byNumber.end()) {
     action = flagged->second;
@@ -31,7 +31,7 @@ std::optional<Severity> severityOf(const Scene& scene, const Draft& draft) {
 
 /// `// cudals: ignore[a, b]` counts for its own line, or for the next if it stands alone.
 bool isIgnored(const Scene& scene, const Range& range, StringRef rule) {
-  const StringRef text = scene.inspector.textOf(range.file);
+  const StringRef text = scene.places.textOf(range.file);
   const auto ignores = [&](StringRef line) {
     const StringRef list = line.split("cudals: ignore[").second.split(']').first;
     return llvm::any_of(llvm::split(list, ','), [&](StringRef id) { return id.trim() == rule; });
@@ -71,12 +71,12 @@ std::string describeStep(const Scene& scene, const Step& step) {
 /// Places one draft. Its trail is the way from the fault out to the code that asks for it.
 class Placement {
  public:
-  Placement(const Scene& scene, const Draft& draft) : scene_(scene), inspector_(scene.inspector), draft_(draft) {
+  Placement(const Scene& scene, const Draft& draft) : scene_(scene), places_(scene.places), draft_(draft) {
     trail_.push_back(draft.site.spot);
     for (const SpotNote& each : draft.instantiations) trail_.push_back(each.spot);
     if (draft.site.within) path_ = scene.reach.pathTo(*draft.site.within);
     for (const Step& step : path_) trail_.push_back(step.call->spot);
-    range_ = firstWhere([&](Spot spot, const Range&) { return inspector_.isInUserCode(spot); });
+    range_ = firstWhere([&](Spot spot, const Range&) { return places_.isInUserCode(spot); });
   }
 
   [[nodiscard]] const Range& range() const { return range_; }
@@ -84,14 +84,14 @@ class Placement {
   [[nodiscard]] Finding finding(Severity severity) const {
     Finding finding{draft_.rule->id.str(), severity, range_, draft_.message};
     const auto addNote = [&](Spot spot, std::string message) {
-      const std::optional<Range> place = inspector_.locate(spot);
+      const std::optional<Range> place = places_.locate(spot);
       if (place && *place != range_) finding.notes.push_back({*place, std::move(message)});
     };
     addNote(draft_.site.spot, "the fault shows here, inside the library");
     // nvcc blames the line on which a macro starts.
-    const Spot macro = inspector_.expansionOf(draft_.site.spot);
-    const std::optional<Range> start = macro != draft_.site.spot ? inspector_.locate(macro) : std::nullopt;
-    if (start && start->file == range_.file && start->begin < lineStart(inspector_.textOf(range_.file), range_.begin)) {
+    const Spot macro = places_.expansionOf(draft_.site.spot);
+    const std::optional<Range> start = macro != draft_.site.spot ? places_.locate(macro) : std::nullopt;
+    if (start && start->file == range_.file && start->begin < lineStart(places_.textOf(range_.file), range_.begin)) {
       addNote(macro, "in an argument of this macro");
     }
     for (const SpotNote& note : draft_.notes) addNote(note.spot, note.message);
@@ -100,7 +100,7 @@ class Placement {
     std::size_t steps = 0;
     const auto isWorthShowing = [&](Spot spot) {
       ++steps;
-      return steps <= 3 || (inspector_.isInUserCode(spot) && (steps <= mostSteps || inspector_.isInOpenFile(spot)));
+      return steps <= 3 || (places_.isInUserCode(spot) && (steps <= mostSteps || places_.isInOpenFile(spot)));
     };
     for (const SpotNote& each : draft_.instantiations) {
       if (isWorthShowing(each.spot)) addNote(each.spot, each.message);
@@ -117,27 +117,27 @@ class Placement {
   /// Failing the trail, the #include that brings in its end; failing that, the unit's first line.
   [[nodiscard]] Range firstWhere(llvm::function_ref<bool(Spot, const Range&)> suits) const {
     const auto tried = [&](Spot spot) {
-      const std::optional<Range> place = inspector_.locate(spot);
+      const std::optional<Range> place = places_.locate(spot);
       return place && suits(spot, *place) ? place : std::nullopt;
     };
     for (const Spot spot : trail_) {
       if (const auto place = tried(spot)) return *place;
     }
-    for (Spot spot = trail_.back(); spot.isValid(); spot = inspector_.includeOf(spot)) {
+    for (Spot spot = trail_.back(); spot.isValid(); spot = places_.includeOf(spot)) {
       if (const auto place = tried(spot)) return wholeLine(place->file, place->begin);
     }
     return wholeLine(scene_.settings().unit, 0);
   }
 
   [[nodiscard]] Range wholeLine(const std::string& file, std::uint32_t offset) const {
-    const StringRef text = inspector_.textOf(file);
+    const StringRef text = places_.textOf(file);
     const StringRef line = lineAt(text, offset);
     return {file, static_cast<std::uint32_t>(line.begin() - text.begin()),
             static_cast<std::uint32_t>(line.end() - text.begin())};
   }
 
   const Scene& scene_;
-  const Inspector& inspector_;
+  const Places& places_;
   const Draft& draft_;
   std::vector<Step> path_;
   std::vector<Spot> trail_;
@@ -158,7 +158,7 @@ std::vector<PlacedFinding> verdictOn(const Scene& scene) {
   for (Draft& draft : drafts) {
     const std::optional<Severity> severity = severityOf(scene, draft);
     if (!severity || involvesMisreadCode(scene, draft) ||
-        (draft.needsOpenFile && severity != Severity::Error && !scene.inspector.isInOpenFile(draft.site.spot)))
+        (draft.needsOpenFile && severity != Severity::Error && !scene.places.isInOpenFile(draft.site.spot)))
       continue;
     const auto [known, isNew] = best.try_emplace({Placement(scene, draft).range(), draft.rule->id}, *severity, &draft);
     const auto rank = [&](const Best& each) {

@@ -15,6 +15,7 @@
 #include "analysis/project/toolkit/toolkit.h"
 #include "analysis/rules/rule.h"
 #include "server/cli/batch.h"
+#include "server/cli/fix_writer.h"
 
 namespace cudals {
 namespace {
@@ -106,25 +107,10 @@ class Check {
     }
   }
 
-  /// Returns whether it changed anything. A fix may span files, so it writes none unless all of them look writable.
+  /// Returns whether it changed anything.
   bool write(const std::vector<Edit>& edits, std::chrono::system_clock::time_point checkedAt) {
-    std::map<std::string, std::string> texts;
-    for (const Edit& edit : edits) {
-      const std::string& file = edit.range.file;
-      if (texts.contains(file)) continue;
-      std::optional<std::string> text = readFile(file);
-      if (!text || !fs::can_write(file))
-        return fail(compose("{0} cannot be written, so nothing more is fixed", displayed(file)));
-      if (isWrittenSince(file, checkedAt))
-        return fail(compose("{0} changed during the check, so nothing more is fixed", displayed(file)));
-      texts[file] = applyEdits(file, std::move(*text), edits);
-    }
-    for (const auto& [file, text] : texts) {
-      if (llvm::Error failure = replaceFile(file, text))
-        return fail(compose("{0}: {1}", displayed(file), llvm::toString(std::move(failure))));
-      fixed_.insert(file);
-    }
-    return !texts.empty();
+    if (llvm::Error failure = writeEdits(edits, checkedAt, fixed_)) return fail(llvm::toString(std::move(failure)));
+    return !edits.empty();
   }
 
   bool fail(const std::string& message) {

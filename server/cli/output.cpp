@@ -9,7 +9,7 @@
 #include "analysis/base/files.h"
 #include "analysis/rules/rule.h"
 #include "protocol/uri.h"
-#include "server/places.h"
+#include "server/file_lines.h"
 
 namespace cudals {
 namespace {
@@ -19,7 +19,7 @@ using protocol::Encoding;
 
 class Printer {
  public:
-  explicit Printer(llvm::raw_ostream& out) : out_(out), places_(nothingOpen_) {}
+  explicit Printer(llvm::raw_ostream& out) : out_(out), fileLines_(nothingOpen_) {}
 
   void text(llvm::ArrayRef<Finding> findings) {
     constexpr std::array kinds = {llvm::SourceMgr::DK_Error, llvm::SourceMgr::DK_Warning, llvm::SourceMgr::DK_Remark};
@@ -91,7 +91,7 @@ class Printer {
  private:
   void excerpt(const Range& range, llvm::SourceMgr::DiagKind kind, const std::string& message) {
     constexpr std::size_t longestExcerpt = 400;
-    const protocol::LineIndex& lines = places_.linesOf(range.file);
+    const protocol::LineIndex& lines = fileLines_.linesOf(range.file);
     const protocol::Position begin = lines.positionOf(range.begin, Encoding::Utf32);
     const std::string_view line = lines.line(begin.line);
     // LLVM marks the range only in a line of plain ASCII, where bytes and characters agree.
@@ -108,7 +108,7 @@ class Printer {
 
   /// Counted from 1, in characters.
   Json region(const Range& range) {
-    const protocol::LineIndex& lines = places_.linesOf(range.file);
+    const protocol::LineIndex& lines = fileLines_.linesOf(range.file);
     const protocol::Position begin = lines.positionOf(range.begin, Encoding::Utf32);
     const protocol::Position end = lines.positionOf(range.end, Encoding::Utf32);
     return {{"startLine", begin.line + 1},
@@ -136,7 +136,7 @@ class Printer {
 
   llvm::raw_ostream& out_;
   Texts nothingOpen_;
-  Places places_;
+  FileLines fileLines_;
   llvm::SourceMgr sources_;
 };
 

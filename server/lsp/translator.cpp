@@ -26,7 +26,7 @@ int symbolKindOf(const Named& named) {
 }
 
 protocol::Position Translator::positionOf(const std::string& file, std::uint32_t offset) {
-  return places_.linesOf(file).positionOf(offset, client_.encoding);
+  return fileLines_.linesOf(file).positionOf(offset, client_.encoding);
 }
 
 Json Translator::symbol(const Named& named, const Range& place) {
@@ -48,7 +48,7 @@ protocol::Position positionFrom(const Json& position) {
 }
 
 std::uint32_t Translator::offsetOf(const std::string& file, const Json& position) {
-  return places_.linesOf(file).offsetOf(positionFrom(position), client_.encoding);
+  return fileLines_.linesOf(file).offsetOf(positionFrom(position), client_.encoding);
 }
 
 std::string Translator::uriOf(const std::string& file) const {

@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "server/file_lines.h"
 #include "server/lsp/documents.h"
 #include "server/lsp/handshake.h"
-#include "server/places.h"
 
 namespace cudals {
 
@@ -12,7 +12,7 @@ namespace cudals {
 class Translator {
  public:
   Translator(ClientAbilities client, const Texts& texts, const Documents& documents)
-      : client_(std::move(client)), places_(texts), documents_(documents) {}
+      : client_(std::move(client)), fileLines_(texts), documents_(documents) {}
 
   std::uint32_t offsetOf(const std::string& file, const Json& position);
   Json diagnostic(const ShownFinding& shown);
@@ -20,7 +20,7 @@ class Translator {
   Json workspaceEdit(const std::vector<Edit>& edits);
 
   protocol::Position positionOf(const std::string& file, std::uint32_t offset);
-  Json range(const Range& range) { return this->range(places_.linesOf(range.file), range.begin, range.end); }
+  Json range(const Range& range) { return this->range(fileLines_.linesOf(range.file), range.begin, range.end); }
   [[nodiscard]] Json range(const protocol::LineIndex& lines, std::uint32_t begin, std::uint32_t end) const;
   Json location(const Range& place) { return {{"uri", uriOf(place.file)}, {"range", range(place)}}; }
   Json symbol(const Named& named, const Range& place);
@@ -29,7 +29,7 @@ class Translator {
 
  private:
   ClientAbilities client_;
-  Places places_;
+  FileLines fileLines_;
   const Documents& documents_;
 };
 

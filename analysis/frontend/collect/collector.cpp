@@ -191,8 +191,6 @@ void Collector::collect(FunctionId id) {
   function.needsCollecting = false;
   function.calls.clear();
   function.details = {};
-  for (const bool onDevice : {false, true}) flows_.erase({id, onDevice});
-  divergence_.erase(id);
   const FunctionDecl* declaration = functionOf(id);
   if (declaration == nullptr) {
     collectInitializer(cast<VarDecl>(declarationOf(id)), function, *this);
@@ -208,22 +206,6 @@ void Collector::collect(FunctionId id) {
   if (hasBody) collectBody(*definition, function, *this);
 }
 
-const Flow& Collector::flowOf(FunctionId id, bool onDevice) {
-  const auto [known, isNew] = flows_.try_emplace({id, onDevice});
-  const FunctionDecl* definition = nullptr;
-  if (isNew && functionOf(id) != nullptr && functionOf(id)->hasBody(definition))
-    known->second = followFlow(*definition, onDevice, *this);
-  return known->second;
-}
-
-const std::vector<DivergentBranch>& Collector::divergenceIn(FunctionId id) {
-  const auto [known, isNew] = divergence_.try_emplace(id);
-  const FunctionDecl* definition = nullptr;
-  if (isNew && functionOf(id) != nullptr && functionOf(id)->hasBody(definition))
-    known->second = findDivergence(*definition);
-  return known->second;
-}
-
 void Collector::describeVariablesAgain() {
   for (; describedVariables_ != variableDeclarations_.size(); ++describedVariables_) {
     if (program_.variables[describedVariables_].initialization == Initialization::None)
@@ -233,8 +215,7 @@ void Collector::describeVariablesAgain() {
 }
 
 void Collector::bodyChanged(const FunctionDecl& function) {
-  // Other bodies' flows read a constructor's.
-  if (isa<CXXConstructorDecl>(function) && isInUserCode(function)) flows_.clear();
+  if (bodyWatcher_) bodyWatcher_(function);
   if (function.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition) declare(idOf(function));
   if (const auto known = functionIds_.find(function.getCanonicalDecl()); known != functionIds_.end()) {
     program_.functions[known->second].needsCollecting = true;

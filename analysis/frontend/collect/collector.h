@@ -1,12 +1,11 @@
 #pragma once
 
-#include <map>
+#include <functional>
 #include <vector>
 
 #include <clang/AST/DeclCXX.h>
 #include <llvm/ADT/DenseMap.h>
 
-#include "analysis/facts/flow.h"
 #include "analysis/facts/program.h"
 #include "analysis/frontend/parse/compilation.h"
 
@@ -23,11 +22,10 @@ class Collector {
   /// To be called when a function gets another body.
   void bodyChanged(const clang::FunctionDecl& function);
 
+  /// `watcher` is told of each call of `bodyChanged`.
+  void watchBodies(std::function<void(const clang::FunctionDecl&)> watcher) { bodyWatcher_ = std::move(watcher); }
   /// Whether a constructor is empty may not have been known before its template's body was parsed.
   void describeVariablesAgain();
-
-  const Flow& flowOf(FunctionId id, bool onDevice);
-  const std::vector<DivergentBranch>& divergenceIn(FunctionId id);
 
   FunctionId idOf(const clang::FunctionDecl& function);
   VariableId idOf(const clang::VarDecl& variable);
@@ -58,8 +56,7 @@ class Collector {
   llvm::DenseMap<const clang::Decl*, FunctionId> functionIds_;
   llvm::DenseMap<const clang::Decl*, VariableId> variableIds_;
   llvm::DenseSet<FunctionId> declared_;
-  std::map<std::pair<FunctionId, bool>, Flow> flows_;
-  std::map<FunctionId, std::vector<DivergentBranch>> divergence_;
+  std::function<void(const clang::FunctionDecl&)> bodyWatcher_;
   std::vector<const clang::Decl*> topLevel_;
   std::vector<const clang::DeclaratorDecl*> functionDeclarations_;
   std::vector<const clang::VarDecl*> variableDeclarations_;
@@ -68,9 +65,6 @@ class Collector {
 /// Records the calls, uses and constructs in a function's body, or in a variable's initialiser.
 void collectBody(const clang::FunctionDecl& definition, Function& function, Collector& collector);
 void collectInitializer(const clang::VarDecl& variable, Function& function, Collector& collector);
-
-Flow followFlow(const clang::FunctionDecl& definition, bool onDevice, Collector& collector);
-std::vector<DivergentBranch> findDivergence(const clang::FunctionDecl& definition);
 
 /// Records what nvcc restricts in a function's signature.
 void collectSignature(const clang::FunctionDecl& declaration, Function& function, Collector& collector);

@@ -12,7 +12,7 @@ using namespace clang;
 namespace {
 
 /// A unit loads from its prefix only what it uses, and these: what is emitted anyway, and what may have findings.
-std::vector<const DeclaratorDecl*> worthKeeping(Collector& collector, const Inspector& inspector,
+std::vector<const DeclaratorDecl*> worthKeeping(Collector& collector, const Places& places,
                                                 const std::vector<Finding>& findings) {
   std::set<std::string> faulty;
   for (const Finding& finding : findings) {
@@ -23,7 +23,7 @@ std::vector<const DeclaratorDecl*> worthKeeping(Collector& collector, const Insp
   llvm::SetVector<const DeclaratorDecl*, std::vector<const DeclaratorDecl*>> kept;
   for (const FunctionId id : program.declared) {
     const Function& function = program.functions[id];
-    const std::optional<Range> place = faulty.empty() ? std::nullopt : inspector.locate(function.spot);
+    const std::optional<Range> place = faulty.empty() ? std::nullopt : places.locate(function.spot);
     const bool usesSomething = !function.calls.empty() || !function.isInitializer;
     if ((function.isAlwaysEmitted && usesSomething) || (place && faulty.contains(place->file)))
       kept.insert(&collector.declarationOf(id));
@@ -34,7 +34,7 @@ std::vector<const DeclaratorDecl*> worthKeeping(Collector& collector, const Insp
 
 }  // namespace
 
-std::vector<std::string> prefixesWantedBy(Compilation& compilation, const Inspector& inspector) {
+std::vector<std::string> prefixesWantedBy(Compilation& compilation, const Places& places) {
   const Job& job = compilation.job();
   SourceMap& map = compilation.map();
   // Without a toolkit, missing headers are passed over, and nothing would notice when they appear.
@@ -47,8 +47,8 @@ std::vector<std::string> prefixesWantedBy(Compilation& compilation, const Inspec
     if (!file.isOpen || &file == &map.unit()) continue;
     Spot spot = spotOf(compilation.sources().getLocForStartOfFile(file.id));
     std::optional<Range> include;
-    for (; spot.isValid() && (!include || include->file != job.settings.unit); spot = inspector.includeOf(spot)) {
-      include = inspector.locate(spot);
+    for (; spot.isValid() && (!include || include->file != job.settings.unit); spot = places.includeOf(spot)) {
+      include = places.locate(spot);
     }
     if (!include || include->file != job.settings.unit) return {};
     limit = std::min(limit, include->begin);
@@ -66,8 +66,8 @@ std::vector<std::string> prefixesWantedBy(Compilation& compilation, const Inspec
   return wanted;
 }
 
-void storeAsPrefix(Compilation& compilation, Collector& collector, const Inspector& inspector,
-                   const std::string& prefix, const std::vector<Finding>& findings) {
+void storeAsPrefix(Compilation& compilation, Collector& collector, const Places& places, const std::string& prefix,
+                   const std::vector<Finding>& findings) {
   std::vector<PrefixInput> inputs;
   for (const auto& [path, file] : compilation.map().files()) {
     if (file.readings != 0 && !file.stamp.empty() && &file != &compilation.map().unit())
@@ -82,7 +82,7 @@ void storeAsPrefix(Compilation& compilation, Collector& collector, const Inspect
                           return logged.cause == ErrorCause::Parsing && !logged.isMisreading;
                         });
   PrefixCache(compilation.job())
-      .store(prefix, isUsable ? compilation.precompiled(worthKeeping(collector, inspector, findings)) : "", inputs);
+      .store(prefix, isUsable ? compilation.precompiled(worthKeeping(collector, places, findings)) : "", inputs);
 }
 
 }  // namespace cudals

@@ -1,15 +1,15 @@
 // Which prefix of a unit is worth precompiling, and what is stored of it.
 #pragma once
 
-#include "analysis/facts/inspector.h"
+#include "analysis/facts/places.h"
 #include "analysis/frontend/collect/collector.h"
 
 namespace cudals {
 
-std::vector<std::string> prefixesWantedBy(Compilation& compilation, const Inspector& inspector);
+std::vector<std::string> prefixesWantedBy(Compilation& compilation, const Places& places);
 
 /// For a complete compilation from `parsePrefix`.
-void storeAsPrefix(Compilation& compilation, Collector& collector, const Inspector& inspector,
-                   const std::string& prefix, const std::vector<Finding>& findings);
+void storeAsPrefix(Compilation& compilation, Collector& collector, const Places& places, const std::string& prefix,
+                   const std::vector<Finding>& findings);
 
 }  // namespace cudals

@@ -7,19 +7,13 @@
 
 #include "analysis/frontend/dialect/pragmas.h"
 #include "analysis/frontend/errors/error_log.h"
+#include "analysis/frontend/internals/lookup_namespaces.h"
 
 namespace cudals {
 
 using namespace clang;
 
 namespace {
-
-/// Lookup passes over a declaration that is in no identifier namespace. Clang can clear those, but not set them again.
-struct LookupAccess : Decl {
-  static void setNamespaces(Decl& declaration, unsigned namespaces) {
-    static_cast<LookupAccess&>(declaration).IdentifierNamespace = namespaces;
-  }
-};
 
 StoredDeclsList& directivesBeside(const UsingDirectiveDecl& directive) {
   auto* scope = const_cast<DeclContext*>(directive.getDeclContext()->getRedeclContext()->getPrimaryContext());
@@ -134,7 +128,7 @@ HiddenDeclarations::HiddenDeclarations(ArrayRef<NamedDecl*> declarations, Source
 
 void HiddenDeclarations::hide(NamedDecl& declaration) {
   names_.emplace_back(&declaration, declaration.getIdentifierNamespace());
-  LookupAccess::setNamespaces(declaration, 0);
+  setLookupNamespaces(declaration, 0);
 }
 
 void HiddenDeclarations::hideRedeclaration(NamedDecl& declaration) {
@@ -159,7 +153,7 @@ void HiddenDeclarations::hideRedeclaration(NamedDecl& declaration) {
 }
 
 HiddenDeclarations::~HiddenDeclarations() {
-  for (const auto& [declaration, namespaces] : names_) LookupAccess::setNamespaces(*declaration, namespaces);
+  for (const auto& [declaration, namespaces] : names_) setLookupNamespaces(*declaration, namespaces);
   for (TagDecl* tag : classes_) tag->setCompleteDefinition(true);
   for (UsingDirectiveDecl* directive : directives_) directivesBeside(*directive).prependDeclNoReplace(directive);
 }

@@ -6,8 +6,8 @@
 #include <clang/Sema/Sema.h>
 
 #include "analysis/facts/program.h"
-#include "analysis/frontend/dialect/brace_repair.h"
 #include "analysis/frontend/errors/failed_call.h"
+#include "analysis/frontend/internals/brace_guard.h"
 #include "analysis/project/settings.h"
 
 namespace cudals {

@@ -5,6 +5,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "analysis/frontend/ast/annotations.h"
+#include "analysis/frontend/ast/statements.h"
 
 namespace cudals {
 
@@ -47,12 +48,6 @@ bool isCheck(const Stmt& statement) {
 }
 
 }  // namespace
-
-const Expr* loopConditionOf(const Stmt& statement) {
-  if (const auto* loop = dyn_cast<ForStmt>(&statement)) return loop->getCond();
-  const auto* loop = dyn_cast<WhileStmt>(&statement);
-  return loop != nullptr ? loop->getCond() : nullptr;
-}
 
 bool isStatus(QualType type) {
   const EnumDecl* enumeration = type.isNull() ? nullptr : type->getAsEnumDecl();
@@ -102,12 +97,6 @@ std::optional<std::int64_t> calculate(BinaryOperatorKind operation, std::int64_t
     default:
       return std::nullopt;
   }
-}
-
-void eachStatement(const Stmt* statement, llvm::function_ref<void(const Stmt&)> visit) {
-  if (statement == nullptr) return;
-  visit(*statement);
-  for (const Stmt* child : statement->children()) eachStatement(child, visit);
 }
 
 BodySurvey::BodySurvey(const FunctionDecl& definition) : sources_(definition.getASTContext().getSourceManager()) {

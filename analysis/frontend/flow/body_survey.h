@@ -55,10 +55,4 @@ bool isDim3(clang::QualType type);
 /// For operands from 0 to below 2^31. Nothing for an operator that does more than calculate.
 std::optional<std::int64_t> calculate(clang::BinaryOperatorKind operation, std::int64_t left, std::int64_t right);
 
-/// Of a `for` or a `while`, which is tested before the first round.
-const clang::Expr* loopConditionOf(const clang::Stmt& statement);
-
-/// Visits the statement and all below it.
-void eachStatement(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt&)> visit);
-
 }  // namespace cudals

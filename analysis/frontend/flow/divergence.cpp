@@ -3,8 +3,9 @@
 
 #include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/ast/constants.h"
-#include "analysis/frontend/collect/collector.h"
+#include "analysis/frontend/ast/statements.h"
 #include "analysis/frontend/flow/body_survey.h"
+#include "analysis/frontend/flow/tree_flows.h"
 
 namespace cudals {
 

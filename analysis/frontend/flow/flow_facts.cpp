@@ -5,6 +5,7 @@
 #include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/flow/library_calls.h"
 #include "analysis/frontend/flow/origin_finder.h"
+#include "analysis/frontend/flow/tree_flows.h"
 
 namespace cudals {
 

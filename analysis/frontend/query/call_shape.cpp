@@ -1,11 +1,11 @@
-// A call's arguments beside the overloads that it could choose from.
+#include "analysis/frontend/query/call_shape.h"
+
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "analysis/frontend/ast/annotations.h"
-#include "analysis/frontend/query/tree_inspector.h"
 
 namespace cudals {
 

@@ -9,7 +9,7 @@
 #include "analysis/base/text.h"
 #include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/query/name_walker.h"
-#include "analysis/frontend/query/tree_inspector.h"
+#include "analysis/frontend/query/subject.h"
 
 namespace cudals {
 
@@ -47,21 +47,21 @@ bool isLambda(const NamedDecl* named) {
 
 class Outliner final : public NameWalker {
  public:
-  Outliner(const SourceFile& file, SourceLocation token, Compilation& compilation, const Inspector& inspector)
+  Outliner(const SourceFile& file, SourceLocation token, Compilation& compilation, const Places& places)
       : NameWalker(compilation.context(), token),
         file_(file),
         token_(token),
         sources_(compilation.sources()),
         map_(compilation.map()),
-        inspector_(inspector) {}
+        places_(places) {}
 
   bool VisitCUDAKernelCallExpr(const CUDAKernelCallExpr* launch) override {
     if (launch->getConfig() == nullptr) return true;
     for (const auto& [argument, label] :
          llvm::zip(launch->getConfig()->arguments(), std::array{"grid:", "block:", "shared bytes:", "stream:"})) {
       const std::optional<Range> place =
-          isa<CXXDefaultArgExpr>(argument) ? std::nullopt : inspector_.writtenRange(spotOf(argument->getSourceRange()));
-      if (place && place->file == file_.path && inspector_.textIn(*place) != StringRef(label).drop_back())
+          isa<CXXDefaultArgExpr>(argument) ? std::nullopt : places_.writtenRange(spotOf(argument->getSourceRange()));
+      if (place && place->file == file_.path && places_.textIn(*place) != StringRef(label).drop_back())
         outline_.hints.push_back({place->begin, label, /*isArgument=*/true});
     }
     return true;
@@ -105,7 +105,7 @@ class Outliner final : public NameWalker {
     if (within != nullptr) occurrence.within = indexOf(*within);
     if (occurrence.declares() && enclosingFunction(*name.named) == nullptr) {
       const Stmt* body = name.role == Role::Definition ? name.named->getBody() : nullptr;
-      const std::optional<Range> extent = inspector_.locate(
+      const std::optional<Range> extent = places_.locate(
           spotOf({name.named->getBeginLoc(), body != nullptr ? body->getEndLoc() : name.named->getEndLoc()}));
       if (extent && extent->file == file_.path) {
         occurrence.extentBegin = std::min(extent->begin, occurrence.begin);
@@ -126,7 +126,7 @@ class Outliner final : public NameWalker {
                                                      .isDefined = definition != nullptr});
     if (named.kind == NameKind::Constructor) named.name = StringRef(named.name).split('<').first.str();
     named.place =
-        inspector_.locate(spotOf((definition != nullptr ? *definition : original).getLocation())).value_or(Range());
+        places_.locate(spotOf((definition != nullptr ? *definition : original).getLocation())).value_or(Range());
     const bool isLocal = named.kind == NameKind::Parameter || named.kind == NameKind::TypeParameter ||
                          (enclosingFunction(original) != nullptr && !original.isLocalExternDecl());
     if (SmallString<128> key; !isLocal && !index::generateUSRForDecl(&original, key)) named.key = key.str();
@@ -142,22 +142,22 @@ class Outliner final : public NameWalker {
   SourceLocation token_;
   const SourceManager& sources_;
   SourceMap& map_;
-  const Inspector& inspector_;
+  const Places& places_;
   Outline outline_;
   llvm::DenseMap<const Decl*, std::uint32_t> indices_;
 };
 
 /// A macro's name, or the file of an #include.
-std::optional<Named> preprocessorNameAt(SourceLocation token, Compilation& compilation, const Inspector& inspector) {
-  const std::optional<Range> word = inspector.locate(spotOf(token));
+std::optional<Named> preprocessorNameAt(SourceLocation token, Compilation& compilation, const Places& places) {
+  const std::optional<Range> word = places.locate(spotOf(token));
   if (!word) return std::nullopt;
-  const StringRef text = inspector.textIn(*word);
+  const StringRef text = places.textIn(*word);
   if (const MacroInfo* macro = macroAt(token, text, compilation.preprocessor()))
     return Named{.name = text.str(),
                  .kind = NameKind::Macro,
-                 .place = inspector.locate(spotOf(macro->getDefinitionLoc())).value_or(Range()),
+                 .place = places.locate(spotOf(macro->getDefinitionLoc())).value_or(Range()),
                  .isDefined = true};
-  StringRef line = lineAt(inspector.textOf(word->file), word->begin).ltrim(" \t#");
+  StringRef line = lineAt(places.textOf(word->file), word->begin).ltrim(" \t#");
   if (!line.consume_front("include")) return std::nullopt;
   line = line.ltrim();
   const StringRef name = line.substr(1).take_until([](char c) { return c == '"' || c == '>'; });
@@ -172,13 +172,11 @@ std::optional<Named> preprocessorNameAt(SourceLocation token, Compilation& compi
                .isDefined = true};
 }
 
-}  // namespace
-
 Outline makeOutline(const SourceFile& file, SourceLocation token, Compilation& compilation, const Collector& collector,
-                    const Inspector& inspector) {
-  if (std::optional<Named> named = token.isValid() ? preprocessorNameAt(token, compilation, inspector) : std::nullopt)
+                    const Places& places) {
+  if (std::optional<Named> named = token.isValid() ? preprocessorNameAt(token, compilation, places) : std::nullopt)
     return {{std::move(*named)}, {Occurrence()}};
-  Outliner outliner(file, token, compilation, inspector);
+  Outliner outliner(file, token, compilation, places);
   const auto walk = [&](const Decl* declaration) {
     const SourceManager& sources = compilation.sources();
     if (declaration->getLocation().isValid() &&
@@ -191,6 +189,20 @@ Outline makeOutline(const SourceFile& file, SourceLocation token, Compilation& c
     llvm::for_each(compilation.context().getTranslationUnitDecl()->decls(), walk);
   }
   return outliner.take();
+}
+
+}  // namespace
+
+std::optional<Outline> outlineOf(const std::string& file, std::optional<std::uint32_t> offset, Compilation& compilation,
+                                 const Collector& collector, const TreePlaces& places) {
+  const SourceFile& source = compilation.map().file(file);
+  if (source.readings == 0) return std::nullopt;
+  // A cursor right behind a name is on it too.
+  const StringRef text = places.textOf(file);
+  const auto isInName = [&](std::uint32_t at) { return at < text.size() && isNameCharacter(text[at]); };
+  if (offset && isInName(*offset - 1) && !isInName(*offset)) offset = *offset - 1;
+  const SourceLocation token = offset ? places.tokenAt(file, *offset) : SourceLocation();
+  return offset && token.isInvalid() ? Outline() : makeOutline(source, token, compilation, collector, places);
 }
 
 }  // namespace cudals

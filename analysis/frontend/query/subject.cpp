@@ -1,12 +1,13 @@
-// Finds what the cursor is on.
+#include "analysis/frontend/query/subject.h"
+
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 
+#include "analysis/base/text.h"
 #include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/query/name_walker.h"
-#include "analysis/frontend/query/tree_inspector.h"
 
 namespace cudals {
 
@@ -57,16 +58,6 @@ void print(const NamedDecl& declaration, Subject& subject) {
   out << text;
 }
 
-}  // namespace
-
-const MacroInfo* macroAt(SourceLocation token, StringRef name, Preprocessor& preprocessor) {
-  const IdentifierInfo* identifier = preprocessor.getIdentifierInfo(name);
-  // In its own definition, a macro counts from just behind the name's start.
-  return identifier->hadMacroDefinition() && token.isFileID()
-             ? preprocessor.getMacroDefinitionAtLoc(identifier, token.getLocWithOffset(1)).getMacroInfo()
-             : nullptr;
-}
-
 std::optional<Subject> findSubject(SourceLocation token, Compilation& compilation, Collector& collector) {
   SubjectFinder walker(compilation.context(), token);
   for (const Decl* declaration : collector.topLevelDeclarations()) {
@@ -100,6 +91,40 @@ std::optional<Subject> findSubject(SourceLocation token, Compilation& compilatio
     subject.isLocal = isa<BindingDecl>(declaration) && within != nullptr;
   }
   return subject;
+}
+
+}  // namespace
+
+const MacroInfo* macroAt(SourceLocation token, StringRef name, Preprocessor& preprocessor) {
+  const IdentifierInfo* identifier = preprocessor.getIdentifierInfo(name);
+  // In its own definition, a macro counts from just behind the name's start.
+  return identifier->hadMacroDefinition() && token.isFileID()
+             ? preprocessor.getMacroDefinitionAtLoc(identifier, token.getLocWithOffset(1)).getMacroInfo()
+             : nullptr;
+}
+
+std::optional<Subject> subjectAt(const std::string& file, std::uint32_t offset, Compilation& compilation,
+                                 Collector& collector, const TreePlaces& places) {
+  const SourceLocation token = places.tokenAt(file, offset);
+  const std::optional<Range> range = places.rangeOf(token, token);
+  if (!range) return std::nullopt;
+  const StringRef text = places.textIn(*range);
+  if (std::optional<Subject> subject = findSubject(token, compilation, collector)) {
+    subject->range = *range;
+    return subject;
+  }
+  if (const MacroInfo* macro = macroAt(token, text, compilation.preprocessor())) {
+    const std::optional<Range> definition =
+        places.isInUserCode(spotOf(macro->getDefinitionLoc()))
+            ? places.rangeOf(macro->getDefinitionLoc(), macro->getDefinitionEndLoc())
+            : std::nullopt;
+    return Subject{*range, text.str(), "#define " + (definition ? places.textIn(*definition) : text).str()};
+  }
+  const StringRef around = places.textOf(file).substr(std::max(offset, 2U) - 2, 5);
+  const bool isLaunch =
+      (text.starts_with("<") && around.contains("<<<")) ||
+      (text.starts_with(">") && around.contains(">>>") && lineAt(places.textOf(file), offset).contains("<<<"));
+  return isLaunch ? std::optional(Subject{*range, "<<<", "<<<grid, block, sharedBytes, stream>>>"}) : std::nullopt;
 }
 
 }  // namespace cudals

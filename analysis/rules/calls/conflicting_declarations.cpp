@@ -50,10 +50,10 @@ void checkRedefinition(const Scene& scene, Findings& findings, const CompilerErr
   if (error.kind != CompilerErrorKind::Redefinition || error.notes.empty()) return;
   const Spot earlier = error.notes.front().spot;
   const auto lineOf = [&](Spot spot) {
-    const std::optional<Range> range = scene.inspector.locate(spot);
-    return range ? lineAt(scene.inspector.textOf(range->file), range->begin) : "";
+    const std::optional<Range> range = scene.places.locate(spot);
+    return range ? lineAt(scene.places.textOf(range->file), range->begin) : "";
   };
-  if (!scene.inspector.isInUserCode(earlier)) {
+  if (!scene.places.isInUserCode(earlier)) {
     findings.report(error, compose("'{0}' is already defined by a library header; if yours is a fallback for older "
                                    "GPUs, put it under a test of __CUDA_ARCH__",
                                    error.name));

@@ -8,7 +8,7 @@ namespace {
 bool precedesAnnotation(const Scene& scene, const Call& call) {
   const std::vector<Redeclaration>& declarations = scene.function(call.callee).details.redeclarations;
   const auto annotated = llvm::find_if(declarations, [](const Redeclaration& each) { return each.written.device; });
-  return annotated != declarations.end() && scene.inspector.isBefore(call.spot, annotated->spot);
+  return annotated != declarations.end() && scene.places.isBefore(call.spot, annotated->spot);
 }
 
 void check(const Scene& scene, Findings& findings) {

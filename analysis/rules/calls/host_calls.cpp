@@ -30,7 +30,7 @@ std::string howItIsUsed(CallKind kind) {
 
 std::optional<std::string> overloadMessage(const Scene& scene, const HostCall& call) {
   if (call.written.kind != CallKind::Written || !scene.function(call.caller).inUserCode) return std::nullopt;
-  const std::optional<CallShape> shape = scene.inspector.callAt(call.caller, call.written.spot);
+  const std::optional<CallShape> shape = scene.syntax.callAt(call.caller, call.written.spot);
   if (!shape) return std::nullopt;
   std::vector<std::string> available;
   for (const Overload& overload : shape->overloads) {
@@ -69,7 +69,7 @@ std::string messageFor(const Scene& scene, const HostCall& call, bool fromHostDe
 Fixes fixesFor(const Scene& scene, const HostCall& call) {
   // Through an implicit member, one fix has to cover all that the member calls.
   Fixes annotations = compileForDevice(scene, call.written.callee);
-  const std::optional<CallShape> shape = scene.inspector.callAt(call.caller, call.written.spot);
+  const std::optional<CallShape> shape = scene.syntax.callAt(call.caller, call.written.spot);
   if (!shape) return annotations;
   const Function& caller = scene.function(call.caller);
   // The device's overloads are not constexpr.
@@ -133,10 +133,9 @@ class HostCallCheck {
       return;
     // nvcc checks calls of constexpr functions as it parses, and all others as it generates code.
     const bool isChecked = !caller.isPattern && (callee.isConstexpr || scene_.reach.isEmitted(call.caller));
-    const bool isInitializer = call.actual.when.borrowed && scene_.inspector.isInUserCode(call.actual.spot);
+    const bool isInitializer = call.actual.when.borrowed && scene_.places.isInUserCode(call.actual.spot);
     const Site site{isInitializer ? call.actual.spot : call.written.spot, call.caller};
-    const bool isBeingWritten =
-        scene_.isComplete && !call.written.when.dead && scene_.inspector.isInOpenFile(site.spot);
+    const bool isBeingWritten = scene_.isComplete && !call.written.when.dead && scene_.places.isInOpenFile(site.spot);
     if (!isChecked && !isBeingWritten) return;
 
     const std::string message = messageFor(scene_, call, fromHostDevice_);

@@ -34,8 +34,8 @@ void check(const Scene& scene, Findings& findings) {
   });
   findings.eachCompilerError([&](const CompilerError& error) {
     if (error.kind != CompilerErrorKind::IgnoredAnnotation) return;
-    const std::optional<Range> range = scene.inspector.locate(error.spot);
-    const std::string name = range ? scene.inspector.textIn(*range).str() : "the annotation";
+    const std::optional<Range> range = scene.places.locate(error.spot);
+    const std::string name = range ? scene.places.textIn(*range).str() : "the annotation";
     findings.report(error, compose("{0} on a type is ignored: annotate each member function instead", name))
         .fix([name, spot = error.spot](const Scene& scene) {
           return name.starts_with("__") ? removal(FixBuilder(scene).removeSpecifier({name, spot})) : Fixes();

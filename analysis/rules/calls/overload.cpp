@@ -5,7 +5,7 @@ namespace cudals {
 namespace {
 
 void checkCall(const Scene& scene, Findings& findings, const CompilerError& error, FunctionId caller) {
-  const std::optional<CallShape> call = scene.inspector.callAt(caller, error.spot);
+  const std::optional<CallShape> call = scene.syntax.callAt(caller, error.spot);
   if (!call) {
     findings.report(error, error.message);
     return;

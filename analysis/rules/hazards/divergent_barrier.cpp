@@ -12,7 +12,7 @@ class BarrierCheck {
     if (function.isPattern || !isDeviceCode(function) ||
         llvm::none_of(function.calls, [&](const Call& call) { return waits(call); }))
       return;
-    for (const DivergentBranch& branch : scene_.inspector.divergenceIn(id)) {
+    for (const DivergentBranch& branch : scene_.flows.divergenceIn(id)) {
       const std::vector<const Call*> barriers = barriersIn(id, branch.code);
       // Warps that have different jobs meet at barriers on both sides.
       if (barriers.empty() || (branch.threads % 32 == 0 && !barriersIn(id, branch.alternative).empty()) ||
@@ -48,7 +48,7 @@ class BarrierCheck {
   std::vector<const Call*> barriersIn(FunctionId id, Spot code) {
     std::vector<const Call*> barriers;
     for (const Call& call : scene_.function(id).calls) {
-      if (waits(call) && scene_.inspector.isWithin(call.spot, code)) barriers.push_back(&call);
+      if (waits(call) && scene_.places.isWithin(call.spot, code)) barriers.push_back(&call);
     }
     return barriers;
   }

@@ -11,7 +11,7 @@ std::string quoted(const Scene& scene, Spot argument, llvm::StringRef otherwise)
 void noteTrail(const Scene& scene, const PointerTrail& trail, Draft& draft) {
   draft.note(trail.origin.site, "it comes from here");
   for (const auto& [caller, handover] : trail.calls) {
-    if (scene.inspector.isInUserCode(handover->call))
+    if (scene.places.isInUserCode(handover->call))
       draft.note(handover->call,
                  compose("{0} passes it to {1} here", scene.title(caller), scene.title(handover->callee)));
   }
@@ -33,12 +33,12 @@ void reportCrossing(const Scene& scene, Findings& findings, llvm::ArrayRef<Step>
                     llvm::function_ref<bool(const Function&)> isAtFault, const std::string& message,
                     std::function<Fixes(const Scene&)> fixes) {
   const Step* blamed = llvm::find_if(path, [&](const Step& step) {
-    return isAtFault(scene.function(step.caller)) && scene.inspector.isInUserCode(step.call->spot);
+    return isAtFault(scene.function(step.caller)) && scene.places.isInUserCode(step.call->spot);
   });
   if (blamed == path.end()) return;
   Draft& draft = findings.warning(std::nullopt, {blamed->call->spot, blamed->caller}, message).fix(std::move(fixes));
   for (const Step& step : llvm::reverse(llvm::ArrayRef(path.begin(), blamed))) {
-    if (&step == path.begin() || step.call->kind == CallKind::Launch || scene.inspector.isInUserCode(step.call->spot))
+    if (&step == path.begin() || step.call->kind == CallKind::Launch || scene.places.isInUserCode(step.call->spot))
       draft.note(step.call->spot,
                  compose("{0} leads to {1} here", scene.title(step.caller), scene.title(step.call->callee)));
   }

@@ -13,7 +13,7 @@ void check(const Scene& scene, Findings& findings) {
     const Spot argument = trail.demand->argument;
     const std::vector<VariableUse>& uses = scene.function(trail.user).details.variableUses;
     const auto symbol = llvm::find_if(uses, [&](const VariableUse& use) {
-      return scene.variable(use.variable).memory != Memory::Host && scene.inspector.isWithin(use.spot, argument);
+      return scene.variable(use.variable).memory != Memory::Host && scene.places.isWithin(use.spot, argument);
     });
     if (symbol == uses.end()) continue;
     const std::string name = writtenText(scene, symbol->spot).str();

@@ -29,7 +29,7 @@ Fixes fixesFor(const Scene& scene, FunctionId id, const Construct& construct) {
     case KernelIsConstexpr:
       return fix.removeWord(construct.related, "constexpr").offer("Remove 'constexpr'", FixSafety::KeepsMeaning);
     case KernelHasExceptionSpecification:
-      return fix.remove(scene.inspector.writtenRange(construct.related))
+      return fix.remove(scene.places.writtenRange(construct.related))
           .offer("Remove the exception specification", FixSafety::KeepsMeaning);
     case KernelHasOtherSpace:
       return fix.setSpace(id, Space::Kernel).offer("Keep only __global__", FixSafety::NeedsReview);

@@ -49,7 +49,7 @@ void checkConstant(Findings& findings, const CompilerError& error) {
     const auto declared =
         llvm::find_if(error.notes, [](const SpotNote& note) { return note.message == "declared here"; });
     const std::optional<Declaration> variable =
-        declared != error.notes.end() ? scene.inspector.couldBeConstexpr(declared->spot) : std::nullopt;
+        declared != error.notes.end() ? scene.syntax.couldBeConstexpr(declared->spot) : std::nullopt;
     if (!variable) return Fixes();
     return FixBuilder(scene)
         .prependTo({*variable}, "constexpr ")

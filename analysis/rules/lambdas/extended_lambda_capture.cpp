@@ -26,9 +26,9 @@ Fixes fixesFor(const Scene& scene, const Construct& construct) {
         .insertAfter(construct.related, " (void)" + construct.name + ";")
         .offer(compose("Use '{0}' at the start of the lambda", construct.name), FixSafety::KeepsMeaning);
   }
-  std::optional<Range> ampersand = scene.inspector.writtenRange(construct.spot);
+  std::optional<Range> ampersand = scene.places.writtenRange(construct.spot);
   if (construct.kind != LambdaCapturesByReference || !ampersand) return {};
-  const llvm::StringRef text = scene.inspector.textOf(ampersand->file);
+  const llvm::StringRef text = scene.places.textOf(ampersand->file);
   if (!construct.name.empty()) {
     ampersand->end = ampersand->begin;
     ampersand->begin = text.rfind('&', ampersand->begin);

@@ -5,7 +5,7 @@ namespace cudals {
 namespace {
 
 Fixes declareAbove(const Scene& scene, const Prototype& later, const std::string& name) {
-  const llvm::StringRef text = scene.inspector.textOf(later.place.file);
+  const llvm::StringRef text = scene.places.textOf(later.place.file);
   const std::string newline = lineEndingOf(text).str();
   // Above the comment that introduces the caller, not between the two.
   Range place = later.place;
@@ -16,7 +16,7 @@ Fixes declareAbove(const Scene& scene, const Prototype& later, const std::string
   }
   FixBuilder fix(scene);
   for (const Range& each : later.defaults) fix.replace(each, "");
-  return fix.replace(place, scene.inspector.textIn(later.head).str() + ";" + newline + newline)
+  return fix.replace(place, scene.places.textIn(later.head).str() + ";" + newline + newline)
       .offer(compose("Declare '{0}' above its use", name), FixSafety::KeepsMeaning);
 }
 
@@ -29,7 +29,7 @@ Fixes otherFixes(const Scene& scene, const CompilerError& error) {
         .offer(compose("Include <{0}>", *header), FixSafety::KeepsMeaning);
   }
   if (!error.function || error.kind != CompilerErrorKind::UndeclaredName) return {};
-  const std::vector<std::string> names = scene.inspector.similarNames(error.name, *error.function);
+  const std::vector<std::string> names = scene.syntax.similarNames(error.name, *error.function);
   if (names.empty()) return {};
   return FixBuilder(scene)
       .replace(error.spot, names.front())
@@ -40,7 +40,7 @@ void check(const Scene& scene, Findings& findings) {
   findings.eachCompilerError([&](const CompilerError& error) {
     if (error.kind != CompilerErrorKind::UndeclaredName && error.kind != CompilerErrorKind::NoMember) return;
     const bool mayFollow = error.function && error.kind == CompilerErrorKind::UndeclaredName;
-    if (const auto later = mayFollow ? scene.inspector.laterFunction(error.name, *error.function) : std::nullopt) {
+    if (const auto later = mayFollow ? scene.syntax.laterFunction(error.name, *error.function) : std::nullopt) {
       findings.report(error, compose("'{0}' is used before it is declared", error.name))
           .note(later->name, "it is declared here, further down")
           .fix([prototype = later->prototype, name = error.name](const Scene& scene) {

@@ -6,9 +6,9 @@ namespace cudals {
 namespace {
 
 bool isLaunch(const Scene& scene, const CompilerError& error) {
-  const std::optional<Range> place = scene.inspector.locate(error.spot);
+  const std::optional<Range> place = scene.places.locate(error.spot);
   if (!place) return false;
-  const llvm::StringRef text = scene.inspector.textOf(place->file);
+  const llvm::StringRef text = scene.places.textOf(place->file);
   return text.substr(place->begin).starts_with("<") && text.take_front(place->begin).rtrim().ends_with("<<");
 }
 

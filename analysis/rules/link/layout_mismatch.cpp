@@ -7,7 +7,7 @@ void check(const Scene& scene, Findings& findings) {
   for (const LinkFault& fault : scene.linkFaults) {
     if (fault.kind != LinkFault::Kind::Layout) continue;
     for (const FunctionId id : scene.reach.kernels()) {
-      const Symbol* symbol = scene.inspector.functionSymbol(id);
+      const Symbol* symbol = scene.names.functionSymbol(id);
       if (symbol != nullptr && symbol->declaration == fault.key) findings.report(fault, {scene.function(id).spot, id});
     }
   }

@@ -50,7 +50,7 @@ void check(const Scene& scene, Findings& findings) {
   for (const VariableId id : scene.program.globals) {
     const Variable& variable = scene.variable(id);
     if (variable.memory == Memory::Shared || variable.storage != Storage::Namespace || variable.isPattern) continue;
-    const std::string name = scene.inspector.variableName(id);
+    const std::string name = scene.names.variableName(id);
     if (!variable.isDefined) {
       findings.warning(warning::externTreatedAsStatic, {variable.spot},
                        compose("without -rdc=true, the extern '{0}' becomes a private copy in this unit", name));
@@ -60,7 +60,7 @@ void check(const Scene& scene, Findings& findings) {
                                           spelling(variable.memory), name))
           .fix([id](const Scene& scene) {
             return FixBuilder(scene)
-                .prependTo(scene.inspector.variableDeclarations(id), "static ")
+                .prependTo(scene.syntax.variableDeclarations(id), "static ")
                 .offer("Make it static, with a copy in each unit", FixSafety::NeedsReview);
           });
     }

@@ -12,8 +12,8 @@ Fixes fixesFor(const Scene& scene, const LinkFault& fault, Entity used) {
     const std::optional<Range>& place = declaration.specifierPlace;
     if (!place || declaration.saysExtern) return {};
     // A C file may read the header too.
-    const llvm::StringRef ending = lineEndingOf(scene.inspector.textOf(place->file));
-    const bool startsLine = lineStart(scene.inspector.textOf(place->file), place->begin) == place->begin;
+    const llvm::StringRef ending = lineEndingOf(scene.places.textOf(place->file));
+    const bool startsLine = lineStart(scene.places.textOf(place->file), place->begin) == place->begin;
     fix.replace(place, place->file.ends_with(".h") ? compose(R"({1}#ifdef __cplusplus{0}extern "C"{0}#endif{0})",
                                                              ending, startsLine ? "" : ending)
                                                    : R"(extern "C" )");

@@ -14,7 +14,7 @@ void check(const Scene& scene, Findings& findings) {
         use.when.constant || use.when.borrowed) {
       return;
     }
-    const std::string name = scene.inspector.variableName(use.variable);
+    const std::string name = scene.names.variableName(use.variable);
     if (variable.memory == Memory::Builtin) {
       if (scene.isCallableOnDevice(id)) return;
       const std::string message =

@@ -9,7 +9,7 @@ void check(const Scene& scene, Findings& findings) {
     if (!isOnDevice || variable.isPattern || variable.isThreadLocal) return;
     const bool isDynamic = variable.initialization == Initialization::Dynamic;
     const Site site{variable.spot, owner};
-    const auto name = [&] { return scene.inspector.variableName(id); };
+    const auto name = [&] { return scene.names.variableName(id); };
     if (variable.memory == Memory::Shared && variable.hasWrittenInitializer) {
       findings.error(
           site, compose("the __shared__ variable '{0}' cannot have an initialiser; let one thread assign it", name()));

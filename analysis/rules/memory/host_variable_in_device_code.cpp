@@ -7,10 +7,10 @@ namespace {
 
 Fixes fixesFor(const Scene& scene, const VariableUse& use) {
   const Variable& variable = scene.variable(use.variable);
-  const std::string name = scene.inspector.variableName(use.variable);
+  const std::string name = scene.names.variableName(use.variable);
   if (variable.isConst && variable.isScalar && variable.initialization == Initialization::Constant) {
-    const std::optional<Range> range = scene.inspector.writtenRange(use.spot);
-    const llvm::StringRef before = range ? scene.inspector.textOf(range->file).take_front(range->begin).rtrim() : "&";
+    const std::optional<Range> range = scene.places.writtenRange(use.spot);
+    const llvm::StringRef before = range ? scene.places.textOf(range->file).take_front(range->begin).rtrim() : "&";
     if (!before.ends_with("(") && !before.ends_with(",")) return {};
     return FixBuilder(scene)
         .insertBefore(use.spot, "decltype(" + name + "){")
@@ -29,7 +29,7 @@ Fixes fixesFor(const Scene& scene, const VariableUse& use) {
   if (hostUsesIt && variable.isConst) return {};
   const llvm::StringRef memory = spelling(hostUsesIt ? Memory::Managed : Memory::Global);
   return FixBuilder(scene)
-      .prependTo(scene.inspector.variableDeclarations(use.variable), memory.str() + " ")
+      .prependTo(scene.syntax.variableDeclarations(use.variable), memory.str() + " ")
       .offer(compose("Make '{0}' {1}", name, memory), FixSafety::NeedsReview);
 }
 
@@ -43,7 +43,7 @@ std::string messageFor(const Scene& scene, FunctionId user, const VariableUse& u
                   ? "the constant array '{0}' lives on the host, so {1} cannot read its elements at run time"
                   : "the constant '{0}' has no address on the device, so {1} can read it, but not refer to it";
   }
-  return compose(pattern, scene.inspector.variableName(use.variable), scene.title(user));
+  return compose(pattern, scene.names.variableName(use.variable), scene.title(user));
 }
 
 void check(const Scene& scene, Findings& findings) {

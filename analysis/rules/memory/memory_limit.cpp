@@ -19,7 +19,7 @@ void checkShared(const Scene& scene, Findings& findings, FunctionId kernel) {
                                                       : findings.error(site, message);
   for (const VariableId id : read)
     draft.note(scene.variable(id).spot,
-               compose("'{0}' takes {1} bytes", scene.inspector.variableName(id), scene.variable(id).bytes));
+               compose("'{0}' takes {1} bytes", scene.names.variableName(id), scene.variable(id).bytes));
 }
 
 void checkConstant(const Scene& scene, Findings& findings) {
@@ -31,7 +31,7 @@ void checkConstant(const Scene& scene, Findings& findings) {
     if (bytes <= constantLimit) continue;
     findings.error({variable.spot}, compose("with '{0}', this unit has {1} bytes of constant memory, but the limit is "
                                             "{2}; use __device__ for large tables",
-                                            scene.inspector.variableName(id), bytes, constantLimit));
+                                            scene.names.variableName(id), bytes, constantLimit));
     return;
   }
 }

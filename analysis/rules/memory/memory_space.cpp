@@ -38,15 +38,15 @@ void check(const Scene& scene, Findings& findings) {
     findings.error({variable.spot, owner}, compose(fault, spelling(variable.memory)))
         .fix([id, needsStatic](const Scene& scene) {
           return needsStatic ? FixBuilder(scene)
-                                   .prependTo(scene.inspector.variableDeclarations(id), "static ")
+                                   .prependTo(scene.syntax.variableDeclarations(id), "static ")
                                    .offer("Make it static", FixSafety::NeedsReview)
                              : Fixes();
         });
   });
   findings.eachCompilerError([&](const CompilerError& error) {
     const std::optional<Range> range =
-        error.kind == CompilerErrorKind::ConflictingExtern ? scene.inspector.locate(error.spot) : std::nullopt;
-    if (range && lineAt(scene.inspector.textOf(range->file), range->begin).contains("__shared__")) {
+        error.kind == CompilerErrorKind::ConflictingExtern ? scene.places.locate(error.spot) : std::nullopt;
+    if (range && lineAt(scene.places.textOf(range->file), range->begin).contains("__shared__")) {
       findings.report(error, compose("all extern __shared__ arrays named '{0}' are one variable, but their types "
                                      "differ; declare it as unsigned char and cast it",
                                      error.name));

@@ -8,7 +8,7 @@ void check(const Scene& scene, Findings& findings) {
     const Variable& variable = scene.variable(use.variable);
     if (variable.memory != Memory::Constant || use.access != Access::Write || user.isPattern) return;
     const std::string message = compose("'{0}' is in constant memory, which only cudaMemcpyToSymbol can change",
-                                        scene.inspector.variableName(use.variable));
+                                        scene.names.variableName(use.variable));
     if (variable.isScalar) {
       findings.error({use.spot, id}, message).note(variable.spot, "it is declared here");
     } else if (scene.job.pass.isDevice() && scene.reach.isInKernel(id)) {

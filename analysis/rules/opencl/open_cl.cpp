@@ -11,10 +11,10 @@ bool mayBeSupplied(const Scene& scene, const std::string& name, Spot use) {
   if (isInCapitals || isVendors || name.ends_with("_t") ||
       std::ranges::binary_search(scene.settings().suppliedNames, name))
     return true;
-  const std::optional<Range> place = scene.inspector.locate(use);
+  const std::optional<Range> place = scene.places.locate(use);
   if (!place) return true;
   // A macro may switch on its declaration.
-  const llvm::StringRef text = scene.inspector.textOf(place->file);
+  const llvm::StringRef text = scene.places.textOf(place->file);
   int depth = 0;
   return llvm::any_of(llvm::split(text, '\n'), [&](llvm::StringRef line) {
     depth += conditionalDepthChange(line);

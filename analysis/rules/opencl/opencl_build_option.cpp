@@ -9,7 +9,7 @@ namespace {
 bool isUpToHost(const Scene& scene, const CompilerError& error) {
   if (error.kind == CompilerErrorKind::MissingInclude || error.kind == CompilerErrorKind::ErrorDirective) return true;
   if (error.kind != CompilerErrorKind::UndeclaredName) return false;
-  return (!error.function || !scene.inspector.laterFunction(error.name, *error.function)) &&
+  return (!error.function || !scene.syntax.laterFunction(error.name, *error.function)) &&
          mayBeSupplied(scene, error.name, error.spot);
 }
 

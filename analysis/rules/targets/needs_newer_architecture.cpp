@@ -50,7 +50,7 @@ std::optional<std::pair<std::string, unsigned>> missingFeature(const Scene& scen
         (type.contains("bfloat16") || type.contains("tf32") || type.contains("double")))
       return std::pair("this wmma fragment", 80);
   } else if (error.kind == NoMatchingCall && error.name.starts_with("atomicAdd") && error.function) {
-    const std::optional<CallShape> call = scene.inspector.callAt(*error.function, error.spot);
+    const std::optional<CallShape> call = scene.syntax.callAt(*error.function, error.spot);
     const std::string type =
         call && !call->arguments.empty() ? StringRef(call->arguments.front().type.canonical).rtrim(" *").str() : "";
     const unsigned oldest = llvm::StringSwitch<unsigned>(type)

@@ -45,12 +45,12 @@ std::string warpMessage(StringRef name) {
 }
 
 Fixes addSync(const Scene& scene, Spot name) {
-  std::optional<Range> range = scene.inspector.writtenRange(name);
+  std::optional<Range> range = scene.places.writtenRange(name);
   if (!range) return {};
-  const StringRef text = scene.inspector.textOf(range->file);
+  const StringRef text = scene.places.textOf(range->file);
   const StringRef rest = text.substr(range->end).ltrim();
   if (!rest.starts_with("(")) return {};
-  const std::string renaming = scene.inspector.textIn(*range).str() + "_sync";
+  const std::string renaming = scene.places.textIn(*range).str() + "_sync";
   range->end = rest.begin() + 1 - text.begin();
   return FixBuilder(scene)
       .replace(range, renaming + "(0xffffffff, ")

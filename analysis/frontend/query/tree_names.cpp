@@ -1,8 +1,10 @@
-// The names under which the linker knows functions and variables, and the layouts that launches rely on.
+#include "analysis/frontend/query/tree_names.h"
+
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Mangle.h>
 
+#include "analysis/base/text.h"
 #include "analysis/frontend/ast/annotations.h"
-#include "analysis/frontend/query/tree_inspector.h"
 
 namespace cudals {
 
@@ -59,8 +61,6 @@ std::string declarationText(const DeclaratorDecl& declaration) {
   return rest.str();
 }
 
-}  // namespace
-
 std::vector<TypeLayout> describeParameters(const FunctionDecl& kernel) {
   const ASTContext& context = kernel.getASTContext();
   std::vector<TypeLayout> layouts;
@@ -104,6 +104,64 @@ std::optional<Symbol> describeSymbol(const DeclaratorDecl& declaration, const Bu
   if (isa<CXXMethodDecl>(function)) symbol.kind = SymbolKind::Member;
   if (executionSpace(*function, /*devicePass=*/false).space == Space::Kernel) symbol.kind = SymbolKind::Kernel;
   return symbol;
+}
+
+std::string nameOf(const NamedDecl& declaration) {
+  const PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
+  const auto plain = [&](const NamedDecl& named) {
+    std::string name;
+    llvm::raw_string_ostream out(name);
+    named.getNameForDiagnostic(out, policy, /*Qualified=*/false);
+    return shortened(name);
+  };
+  std::string name = plain(declaration);
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(declaration)) name = StringRef(name).split('<').first.str();
+  for (const DeclContext* scope = declaration.getDeclContext();
+       !scope->isFunctionOrMethod() && !scope->isTranslationUnit(); scope = scope->getParent()) {
+    const auto* named = dyn_cast<NamedDecl>(scope);
+    if (named != nullptr && named->getIdentifier() != nullptr && !scope->isInlineNamespace())
+      name.insert(0, plain(*named) + "::");
+  }
+  return name;
+}
+
+class TreeNames final : public Names {
+ public:
+  TreeNames(const Collector& collector, const BuildSettings& settings) : collector_(collector), settings_(settings) {}
+
+  [[nodiscard]] std::string functionName(FunctionId id) const override {
+    const DeclaratorDecl& declaration = collector_.declarationOf(id);
+    if (const FunctionDecl* function = collector_.functionOf(id); function != nullptr && isLambdaCallOperator(function))
+      return "lambda";
+    return nameOf(declaration);
+  }
+
+  [[nodiscard]] std::string variableName(VariableId id) const override { return nameOf(collector_.variableOf(id)); }
+
+  const Symbol* functionSymbol(FunctionId id) override { return symbolOf(collector_.declarationOf(id)); }
+  const Symbol* variableSymbol(VariableId id) override { return symbolOf(collector_.variableOf(id)); }
+
+  [[nodiscard]] std::vector<TypeLayout> parameterLayouts(FunctionId id) const override {
+    return describeParameters(*collector_.functionOf(id));
+  }
+
+ private:
+  const Symbol* symbolOf(const DeclaratorDecl& declaration) {
+    const auto [known, isNew] = symbols_.try_emplace(&declaration);
+    std::optional<Symbol>& symbol = known->second;
+    if (isNew) symbol = describeSymbol(declaration, settings_);
+    return symbol ? &*symbol : nullptr;
+  }
+
+  const Collector& collector_;
+  const BuildSettings& settings_;
+  std::map<const Decl*, std::optional<Symbol>> symbols_;
+};
+
+}  // namespace
+
+std::unique_ptr<Names> makeNames(const Collector& collector, const BuildSettings& settings) {
+  return std::make_unique<TreeNames>(collector, settings);
 }
 
 }  // namespace cudals

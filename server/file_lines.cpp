@@ -1,10 +1,10 @@
-#include "server/places.h"
+#include "server/file_lines.h"
 
 #include "analysis/base/files.h"
 
 namespace cudals {
 
-const protocol::LineIndex& Places::linesOf(const std::string& file) {
+const protocol::LineIndex& FileLines::linesOf(const std::string& file) {
   const auto open = open_.find(file);
   const std::shared_ptr<const std::string> openText = open != open_.end() ? open->second : nullptr;
   const std::string stamp = openText == nullptr ? fileStamp(file) : "";

@@ -9,9 +9,9 @@
 namespace cudals {
 
 /// The lines of the files that findings point into: from the open texts, or else from disk.
-class Places {
+class FileLines {
  public:
-  explicit Places(const Texts& open) : open_(open) {}
+  explicit FileLines(const Texts& open) : open_(open) {}
 
   const protocol::LineIndex& linesOf(const std::string& file);
 
