@@ -4,6 +4,6 @@ template <int... Targets> constexpr int count = sizeof...(Targets);
 static_assert(count<__CUDA_ARCH_LIST__> == 6);
 __global__ void step() {
 #if __CUDA_ARCH__ >= 1200
-  unknown(); // expect-error
+  unknown(); // expect-error[undeclared-name]
 #endif
 }

@@ -1,3 +1,3 @@
 // about: CUDA 13 removes cudaThreadSynchronize
 // fixable
-void finish() { cudaThreadSynchronize(); } // expect-error
+void finish() { cudaThreadSynchronize(); } // expect-error[removed-api]

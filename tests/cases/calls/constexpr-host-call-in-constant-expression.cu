@@ -2,6 +2,6 @@
 #include <limits>
 
 __global__ void reset(float* best) {
-  constexpr float largest = std::numeric_limits<float>::max(); // expect-error
+  constexpr float largest = std::numeric_limits<float>::max(); // expect-error[host-call-in-device-code]
   *best = largest;
 }

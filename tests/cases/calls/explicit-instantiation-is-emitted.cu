@@ -2,6 +2,6 @@
 int lookup();
 
 template <typename T>
-__device__ T fetch() { return lookup(); } // expect-error
+__device__ T fetch() { return lookup(); } // expect-error[host-call-in-device-code]
 
 template __device__ int fetch<int>();

@@ -2,5 +2,5 @@
 // fixable
 __global__ void fill(int* out) {
   struct Source { int next() { return 1; } };
-  *out = Source().next(); // expect-error
+  *out = Source().next(); // expect-error[host-call-in-device-code]
 }

@@ -4,9 +4,9 @@ __device__ void publish(float* p) { *p = 1; __syncthreads(); }
 
 __global__ void mixed(float* p, int n) {
   const int tid = threadIdx.x;
-  if (tid == 0) publish(p); // expect-hazard
-  if (tid % 2 == 0 && n > 4) cooperative_groups::this_thread_block().sync(); // expect-hazard
-  if (tid < blockDim.x / 2) __syncthreads(); // expect-hazard
+  if (tid == 0) publish(p); // expect-hazard[divergent-barrier]
+  if (tid % 2 == 0 && n > 4) cooperative_groups::this_thread_block().sync(); // expect-hazard[divergent-barrier]
+  if (tid < blockDim.x / 2) __syncthreads(); // expect-hazard[divergent-barrier]
   if (tid < blockDim.x) __syncthreads(); // quiet
   if (tid < 256) __syncthreads(); // quiet
   if (tid < n) __syncthreads(); // quiet

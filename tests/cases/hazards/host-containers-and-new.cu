@@ -11,13 +11,13 @@ float* makeRow() { return new float[8]; }
 void run(float* out) {
   std::vector<float> row(8);
   std::array<float, 8> fixed{};
-  copy<<<1, 8>>>(out, row.data()); // expect-hazard
-  copy<<<1, 8>>>(out, &row[2]); // expect-hazard
-  copy<<<1, 8>>>(out, fixed.data()); // expect-hazard
-  copy<<<1, 8>>>(out, new float[8]); // expect-hazard
-  copy<<<1, 8>>>(out, makeRow()); // expect-hazard
-  initial<<<1, 1>>>(out, "name"); // expect-hazard
-  greet<<<1, 1>>>("name"); // expect-hazard
+  copy<<<1, 8>>>(out, row.data()); // expect-hazard[host-memory-in-kernel]
+  copy<<<1, 8>>>(out, &row[2]); // expect-hazard[host-memory-in-kernel]
+  copy<<<1, 8>>>(out, fixed.data()); // expect-hazard[host-memory-in-kernel]
+  copy<<<1, 8>>>(out, new float[8]); // expect-hazard[host-memory-in-kernel]
+  copy<<<1, 8>>>(out, makeRow()); // expect-hazard[host-memory-in-kernel]
+  initial<<<1, 1>>>(out, "name"); // expect-hazard[host-memory-in-kernel]
+  greet<<<1, 1>>>("name"); // expect-hazard[host-memory-in-kernel]
   cudaMalloc(&out, 32);
-  std::vector<float> fetched(out, out + 8); // expect-hazard
+  std::vector<float> fetched(out, out + 8); // expect-hazard[device-memory-on-host]
 }

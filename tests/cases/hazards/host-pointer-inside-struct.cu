@@ -7,12 +7,12 @@ __global__ void onlySize(Row row, float* out) { *out = row.size; }
 
 void run(float* out) {
   Row row{8, (float*)malloc(32)};
-  byValue<<<1, 1>>>(row, out); // expect-hazard
+  byValue<<<1, 1>>>(row, out); // expect-hazard[host-memory-in-kernel]
   onlySize<<<1, 1>>>(row, out); // quiet
   Row* copy;
   cudaMalloc(&copy, sizeof row);
   cudaMemcpy(copy, &row, sizeof row, cudaMemcpyHostToDevice);
-  byPointer<<<1, 8>>>(copy); // expect-hazard
+  byPointer<<<1, 8>>>(copy); // expect-hazard[host-memory-in-kernel]
   float* cells;
   cudaMalloc(&cells, 32);
   cudaMemcpy(copy, &row, sizeof row, cudaMemcpyHostToDevice);

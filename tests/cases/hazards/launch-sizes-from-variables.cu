@@ -6,13 +6,13 @@ void run(int count, int most) {
   dim3 block;
   block.x = side;
   block.y = side / 2;
-  idle<<<1, block>>>(); // expect-hazard
+  idle<<<1, block>>>(); // expect-hazard[launch-size]
   block.y = 16;
   idle<<<1, block>>>(); // quiet
-  idle<<<100 / 256, 256>>>(); // expect-hazard
-  idle<<<1, dim3(1, 1, 128)>>>(); // expect-hazard
+  idle<<<100 / 256, 256>>>(); // expect-hazard[launch-size]
+  idle<<<1, dim3(1, 1, 128)>>>(); // expect-hazard[launch-size]
   idle<<<count, count>>>(); // quiet
-  idle<<<1, 32, 64 * 1024>>>(); // expect-hazard
+  idle<<<1, 32, 64 * 1024>>>(); // expect-hazard[launch-size]
   idle<<<1, 32, 48 * 1024>>>(); // quiet
   int wanted = 2048;
   if (wanted <= most) idle<<<1, wanted>>>(); // quiet

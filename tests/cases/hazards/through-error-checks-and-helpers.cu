@@ -6,7 +6,7 @@
 #define VERIFY(call) verify((call), __LINE__)
 void verify(cudaError_t status, int line) { if (status) exit(line); }
 template <class T> __global__ void clear(T* p) { p[threadIdx.x] = 0; }
-void launch(float* p) { clear<<<1, 8>>>(p); } // expect-hazard
+void launch(float* p) { clear<<<1, 8>>>(p); } // expect-hazard[host-memory-in-kernel]
 void fill(float* p, int n) { for (int i = 0; i < n; ++i) p[i] = i; }
 void download(float* to, const float* from) { CHECK(cudaMemcpy(to, from, 32, cudaMemcpyDeviceToHost)); }
 float* shared;
@@ -15,13 +15,13 @@ void run() {
   float *device, local[8];
   CHECK(cudaMalloc((void**)&device, 32));
   VERIFY(cudaMalloc(&shared, 32));
-  shared[1] = 0; // expect-hazard
+  shared[1] = 0; // expect-hazard[device-memory-on-host]
   launch(local);
-  fill(device, 8); // expect-hazard
+  fill(device, 8); // expect-hazard[device-memory-on-host]
   fill(local, 8); // quiet
-  download(device, local); // expect-hazard
+  download(device, local); // expect-hazard[copy-direction]
   download(local, device); // quiet
-  memset(device, 0, 32); // expect-hazard
-  CHECK(cudaMemset(local, 0, 32)); // expect-hazard
-  free(device); // expect-hazard
+  memset(device, 0, 32); // expect-hazard[device-memory-on-host]
+  CHECK(cudaMemset(local, 0, 32)); // expect-hazard[copy-direction]
+  free(device); // expect-hazard[device-memory-on-host]
 }

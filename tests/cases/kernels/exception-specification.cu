@@ -1,3 +1,3 @@
 // about: a kernel cannot be noexcept
 // fixable
-__global__ void clear(int* flag) noexcept { *flag = 0; } // expect-error
+__global__ void clear(int* flag) noexcept { *flag = 0; } // expect-error[kernel-declaration]

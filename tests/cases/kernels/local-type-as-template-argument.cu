@@ -4,5 +4,5 @@ __global__ void consume(T) {} // allow
 
 void run() {
   struct Settings {};
-  consume<<<1, 1>>>(Settings{}); // expect-error
+  consume<<<1, 1>>>(Settings{}); // expect-error[kernel-template-argument]
 }

@@ -2,5 +2,5 @@
 // flags: --extended-lambda
 void prepare() {
   struct Settings { int width; } settings{4};
-  auto width = [settings] __device__() { return settings.width; }; // expect-error
+  auto width = [settings] __device__() { return settings.width; }; // expect-error[extended-lambda-capture]
 }

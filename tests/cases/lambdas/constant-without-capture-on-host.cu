@@ -1,5 +1,5 @@
 // about: the host compiler wants a const float captured
 float onHost() {
   const float gain = 2;
-  return [] { return gain; }(); // expect-error
+  return [] { return gain; }(); // expect-error[cpp-error]
 }

@@ -10,5 +10,5 @@ void onDevice(float* p) {
 }
 __global__ void notConstant(float* p) {
   const float gain = *p;
-  *p = [] { return gain; }(); // expect-error
+  *p = [] { return gain; }(); // expect-error[cpp-error]
 }

@@ -3,5 +3,5 @@
 void run() {
   struct Local {};
   auto onDevice = [] __device__(Local) {};
-  auto onBoth = [] __host__ __device__(Local) {}; // expect-error
+  auto onBoth = [] __host__ __device__(Local) {}; // expect-error[extended-lambda]
 }

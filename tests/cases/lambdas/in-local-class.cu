@@ -2,6 +2,6 @@
 // flags: --extended-lambda
 void prepare() {
   struct Stage {
-    void run() { auto nothing = [] __device__() {}; } // expect-error
+    void run() { auto nothing = [] __device__() {}; } // expect-error[extended-lambda]
   };
 }

@@ -6,8 +6,8 @@ struct Bins {
 };
 
 __device__ float first(const Bins& bins) {
-  float a[bins.count + bins.used]; // expect-error
-  float b[bins.size()]; // expect-error
+  float a[bins.count + bins.used]; // expect-error[unsupported-in-device-code]
+  float b[bins.size()]; // expect-error[unsupported-in-device-code]
   return a[0] = b[0] = 1;
 }
 __global__ void fill(Bins* bins, float* out) { *out = first(*bins); }

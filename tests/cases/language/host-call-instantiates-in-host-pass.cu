@@ -4,5 +4,5 @@ struct Field {
   __device__ int square() { return 1; }
 #endif
 };
-template <class T> __host__ __device__ int twice(T* p) { return 2 * p->square(); } // expect-error
+template <class T> __host__ __device__ int twice(T* p) { return 2 * p->square(); } // expect-error[undeclared-name]
 int run(Field* p) { return twice(p); } // allow

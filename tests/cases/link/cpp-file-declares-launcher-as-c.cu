@@ -4,5 +4,5 @@ void launch_blur(float* image) { *image = 0; }
 //--- main.cpp
 extern "C" void launch_blur(float* image);
 int main() {
-  launch_blur(nullptr); // expect-error
+  launch_blur(nullptr); // expect-error[undefined-symbol]
 }

@@ -5,6 +5,6 @@ int twice(int x) { return 2 * x; }
 //--- main.cu
 __device__ int twice(int x);
 __global__ void apply(int* p) {
-  *p = twice(*p); // expect-error
+  *p = twice(*p); // expect-error[undefined-symbol]
 }
 int main() {}

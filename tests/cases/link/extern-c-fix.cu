@@ -5,5 +5,5 @@ extern "C" void blur(float* image) { *image = 0; }
 //--- main.cu
 void blur(float* image);
 int main() {
-  blur(nullptr); // expect-error
+  blur(nullptr); // expect-error[undefined-symbol]
 }

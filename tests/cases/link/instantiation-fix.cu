@@ -11,5 +11,5 @@ template <class T, int N> __global__ void fill(T* data) { *data = N; }
 //--- main.cu
 #include "fill.cuh"
 int main() {
-  grid::fill<double, 3><<<1, 32>>>(nullptr); // expect-error
+  grid::fill<double, 3><<<1, 32>>>(nullptr); // expect-error[undefined-symbol]
 }

@@ -10,5 +10,5 @@ template struct Field<float>;
 #include "field.cuh"
 int main() {
   Field<float>().clear();
-  Field<int> counts; // expect-error
+  Field<int> counts; // expect-error[undefined-symbol]
 }

@@ -5,5 +5,5 @@ void keep(float* image) { launch_blur(image); }
 //--- main.cu
 void launch_blur(float* image);
 int main() {
-  launch_blur(nullptr); // expect-error
+  launch_blur(nullptr); // expect-error[undefined-symbol]
 }

@@ -5,7 +5,7 @@ __device__ void stage(int* data) {
   data[1] = inner[data[2]];
 }
 
-__global__ void process(int* data) { // expect-error
+__global__ void process(int* data) { // expect-error[memory-limit]
   __shared__ int outer[8000];
   outer[data[0]] = 1;
   data[3] = outer[data[2]];

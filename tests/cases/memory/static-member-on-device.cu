@@ -1,4 +1,4 @@
 // about: a static data member cannot name a memory space
 struct Counters {
-  static __device__ int hits; // expect-error
+  static __device__ int hits; // expect-error[memory-space]
 };

@@ -1,3 +1,3 @@
 // about: a structured binding cannot have a memory space
 struct Size { int width, height; };
-__device__ auto [width, height] = Size{4, 3}; // expect-error
+__device__ auto [width, height] = Size{4, 3}; // expect-error[memory-space]

@@ -1,2 +1,2 @@
 // about: a device variable cannot be thread_local
-thread_local __device__ int counter; // expect-error
+thread_local __device__ int counter; // expect-error[memory-space]

@@ -5,7 +5,7 @@ struct View {
   float scaled(float);
   float scaled(double);
 };
-View* make(float* p, unsigned n) { return new View(p, n); } // expect-error
+View* make(float* p, unsigned n) { return new View(p, n); } // expect-error[cpp-error]
 template <class T>
-auto unit(T* view) { return view->scaled(1); } // expect-error
+auto unit(T* view) { return view->scaled(1); } // expect-error[cpp-error]
 float use(View* view) { return unit(view); } // allow

@@ -9,7 +9,7 @@ struct Length {
 };
 __device__ Length operator*(Length a, Length) { return a; }
 
-__global__ void product(Length* p, float* out) { *out = *p * 2.f; } // expect-error
-__global__ void member(Length* p, int* out) { *out = p->step(1, 1); } // expect-error
-__global__ void construct() { Length length(1, 2.f); } // expect-error
-__global__ void allocate(Length** p) { *p = new Length(1, 2.f); } // expect-error
+__global__ void product(Length* p, float* out) { *out = *p * 2.f; } // expect-error[cpp-error]
+__global__ void member(Length* p, int* out) { *out = p->step(1, 1); } // expect-error[cpp-error]
+__global__ void construct() { Length length(1, 2.f); } // expect-error[cpp-error]
+__global__ void allocate(Length** p) { *p = new Length(1, 2.f); } // expect-error[cpp-error]
