@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/JSON.h>
 
 namespace cudals::protocol {
 namespace {
@@ -41,6 +42,19 @@ LineIndex::LineIndex(std::shared_ptr<const std::string> text, bool skipsByteOrde
 std::string_view LineIndex::line(std::uint32_t number) const {
   const std::size_t end = number + 1 < starts_.size() ? starts_[number + 1] : text_->size();
   return llvm::StringRef(*text_).slice(starts_[number], end).rtrim("\r\n");
+}
+
+bool LineIndex::isCertain(std::size_t offset, Encoding encoding) const {
+  offset = std::clamp<std::size_t>(offset, starts_.front(), text_->size());
+  const llvm::StringRef text = *text_;
+  const llvm::StringRef before = text.slice(*std::prev(std::ranges::upper_bound(starts_, offset)), offset);
+  // ASCII has the same columns in GBK, Shift-JIS and Latin-1.
+  if (llvm::isASCII(before) || llvm::json::isUTF8(text)) return true;
+  // A byte order mark settles on UTF-8, in which a stray byte between ASCII characters shows as one character.
+  const auto areBothHigh = [](char a, char b) { return !llvm::isASCII(a) && !llvm::isASCII(b); };
+  return text.starts_with("\xEF\xBB\xBF") &&
+         (llvm::json::isUTF8(before) ||
+          (encoding != Encoding::Utf8 && std::ranges::adjacent_find(before, areBothHigh) == before.end()));
 }
 
 Position LineIndex::positionOf(std::size_t offset, Encoding encoding) const {

@@ -32,6 +32,8 @@ class LineIndex {
   [[nodiscard]] std::size_t offsetOf(Position position, Encoding encoding) const;
   /// Without its ending.
   [[nodiscard]] std::string_view line(std::uint32_t number) const;
+  /// Whether an editor agrees on the offset's position, whichever encoding it takes a text for that is not UTF-8.
+  [[nodiscard]] bool isCertain(std::size_t offset, Encoding encoding) const;
 
  private:
   std::shared_ptr<const std::string> text_;

@@ -37,6 +37,8 @@ struct Overload {
   Space space = Space::Host;
   ValueType result;
   std::vector<ValueType> parameters;
+  /// The standard library or the toolkit declares it.
+  bool isLibrarys = false;
 };
 
 /// A call by name, whether it compiles or not.
@@ -46,8 +48,12 @@ struct CallShape {
   std::vector<Argument> arguments;
   /// Absent if the call does not compile.
   std::optional<ValueType> result;
-  /// The overloads of a library's function compute the same thing, which the user's need not.
-  bool isToLibrary = false;
+  /// The overloads of a standard function compute the same thing, which those of other functions need not.
+  bool isToStandard = false;
+  /// Another instantiation of the template around the call may pass other types.
+  bool isDependent = false;
+  /// The declared types of all that the arguments name, as they are written.
+  std::vector<std::string> namedTypes;
   /// Only the value of the result is used, even if that is a reference.
   bool isOnlyRead = false;
   /// The functions of that name and number of parameters, templates aside.
@@ -68,6 +74,26 @@ struct Declaration {
   bool saysExtern = false;
 };
 
+/// How a function is written, and who can name it.
+struct FunctionForm {
+  /// The text from the name to the end of the body. Absent if this unit has no body, or a macro writes it.
+  std::optional<Range> definition;
+  /// The name of a member's class.
+  std::string owner;
+  /// Each unit that calls the function has to hold its definition.
+  bool isInline = false;
+  /// Any other unit can declare the function for itself, and call it.
+  bool isExported = false;
+  bool isExternC = false;
+  /// Code can call the function without naming it, as it does an operator or a constructor.
+  bool isCalledUnnamed = false;
+  bool isTemplated = false;
+  /// The names of the parameters and locals that are numbers, or pointers to numbers.
+  std::vector<std::string> scalars;
+  /// The names in all declarations of the function and its overloads.
+  std::vector<Spot> namesakes;
+};
+
 struct Prototype {
   /// The function's declaration up to its body.
   Range head;
@@ -80,7 +106,10 @@ struct Prototype {
 /// A function that is defined below a use of its name.
 struct LaterFunction {
   Spot name;
-  std::optional<Prototype> prototype;
+  /// One for each overload. Empty if any of them cannot be declared above the use.
+  std::vector<Prototype> prototypes;
+  /// The names in all declarations of the overloads.
+  std::vector<Spot> namesakes;
 };
 
 /// Answers from the syntax tree what only a few messages and fixes need, and is too costly to record for all code.
@@ -92,6 +121,15 @@ class Syntax {
   [[nodiscard]] virtual std::optional<Range> endOfDefinition(FunctionId id) const = 0;
   [[nodiscard]] virtual std::vector<Declaration> functionDeclarations(FunctionId id) const = 0;
   [[nodiscard]] virtual std::vector<Declaration> variableDeclarations(VariableId id) const = 0;
+  [[nodiscard]] virtual FunctionForm formOf(FunctionId id) const = 0;
+  /// The unit and the user's headers that this pass has read.
+  [[nodiscard]] virtual std::vector<std::string> usersFiles() const = 0;
+  /// The tokens of the macro that is in force at a place. Nothing if the name is no macro there.
+  [[nodiscard]] virtual std::optional<std::vector<std::string>> macroAt(llvm::StringRef name, Spot place) const = 0;
+  /// Whether the user's code gives a global name a meaning, as a macro or by a declaration.
+  [[nodiscard]] virtual bool isUsersGlobal(llvm::StringRef name) const = 0;
+  /// Whether an unqualified name may mean something else in a function than it does in the global namespace.
+  [[nodiscard]] virtual bool hidesGlobal(llvm::StringRef name, FunctionId user) const = 0;
   /// The variable at namespace scope that is declared at `name`, if its initialiser is a constant.
   [[nodiscard]] virtual std::optional<Declaration> couldBeConstexpr(Spot name) const = 0;
   [[nodiscard]] virtual std::optional<CallShape> callAt(FunctionId caller, Spot spot) const = 0;

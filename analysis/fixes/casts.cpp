@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/base/text.h"
+#include "analysis/fixes/surroundings.h"
 
 namespace cudals {
 namespace {
@@ -77,6 +78,10 @@ Fixes castFor(const Scene& scene, const CallShape& call, const Choice& choice) {
       castArgument(scene, call, argument, parameter, fix);
     }
   }
+  if (choice.keepsResult) {
+    const std::optional<Range> place = scene.places.locate(call.callee);
+    fix.doubtIfVariable(call).doubtIf(!place || fix.surroundings().isReadAsC(place->file));
+  }
   return fix.offer(compose("Convert the arguments to call '{0}'", choice.overload->signature),
                    choice.keepsResult ? FixSafety::KeepsMeaning : FixSafety::NeedsReview);
 }
@@ -94,7 +99,8 @@ Fixes castToSelectOverload(const Scene& scene, const CallShape& call, Space call
   std::vector<Choice> choices;
   for (const Overload& overload : call.overloads) {
     if (!isAvailable(overload, caller) || overload.parameters.empty()) continue;
-    Choice choice{&overload, call.result && call.result->canonical == overload.result.canonical && call.isToLibrary};
+    Choice choice{&overload, call.result && call.result->canonical == overload.result.canonical && call.isToStandard &&
+                                 overload.isLibrarys};
     bool isExact = true;
     for (const auto& [argument, parameter] : llvm::zip(call.arguments, overload.parameters)) {
       // Many OpenCL devices have no double.

@@ -86,8 +86,13 @@ Fixes useGlobalMinMax(const Scene& scene, StringRef name, const CallShape& call)
     if (converts) fix.insertBefore(argument.spot, compose("static_cast<{0}>(", call.result->canonical));
     if (converts || endsMax) fix.insertAfter(argument.spot, converts && endsMax ? "))" : ")");
   }
-  // For floating-point numbers they differ in what they make of NaN.
-  const bool isSame = call.result->isInteger() && call.result->bits >= 32;
+  // They treat NaN and negative zero differently, and turn a narrow integer or an enumerator into an `int`.
+  StringRef type = call.result->canonical;
+  type.consume_front("unsigned ");
+  const bool isSame = llvm::is_contained({"int", "long", "long long"}, type);
+  fix.requireNvcc(call.callee).doubtIfVariable(call);
+  for (const StringRef used : {"min", "max"})
+    fix.doubtIf((name == used || name == "clamp") && scene.syntax.isUsersGlobal(used));
   return fix.offer(name == "clamp" ? "Use CUDA's '::min' and '::max'" : compose("Use CUDA's '::{0}'", name),
                    isSame ? FixSafety::KeepsMeaning : FixSafety::NeedsReview);
 }
@@ -101,7 +106,7 @@ std::optional<std::string> deviceEquivalent(const Scene& scene, FunctionId calle
   return headerFor(scene, name) ? std::optional("cuda::std::" + name) : std::nullopt;
 }
 
-Fixes useDeviceEquivalent(const Scene& scene, const Call& use, const CallShape& call) {
+Fixes useDeviceEquivalent(const Scene& scene, FunctionId caller, const Call& use, const CallShape& call) {
   const std::string name = standardName(scene, use.callee);
   // CUDA's own are not constexpr, and return no reference.
   const bool suitsGlobal = llvm::is_contained({"min", "max", "clamp"}, name) && !use.when.constant && call.isOnlyRead;
@@ -115,8 +120,18 @@ Fixes useDeviceEquivalent(const Scene& scene, const Call& use, const CallShape& 
     return argument.type.isPointer || argument.type.kind != ValueType::Kind::Other;
   });
   if (!header || !written.starts_with(name) || !takesPlainValues || name == "make_pair") return fixes;
+  // The user may have specialised the standard library for a class, and the device has no `long double`.
+  const auto isNumeric = [](const ValueType& type) {
+    return type.bits <= 64 && (type.isInteger() || type.kind == ValueType::Kind::Floating);
+  };
+  const bool isSame = call.result && (isNumeric(*call.result) || call.result->canonical == "void") &&
+                      llvm::all_of(call.arguments, [&](const Argument& argument) { return isNumeric(argument.type); });
+  const StringRef library = scene.syntax.hidesGlobal("cuda", caller) ? "::cuda::std::" : "cuda::std::";
   return fixes + FixBuilder(scene)
-                     .replace(call.callee, "cuda::std::" + written.str())
+                     .requireNvcc(call.callee)
+                     .doubtIfVariable(call)
+                     .doubtIf(!isSame || scene.syntax.isUsersGlobal("cuda"))
+                     .replace(call.callee, (library + written).str())
                      .include(call.callee, *header)
                      .offer(compose("Use 'cuda::std::{0}'", name), FixSafety::KeepsMeaning);
 }

@@ -3,6 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "analysis/base/text.h"
+#include "analysis/fixes/directive_place.h"
+#include "analysis/fixes/specifiers.h"
 
 namespace cudals {
 
@@ -15,8 +17,13 @@ StringRef writtenText(const Scene& scene, Spot spot) {
 
 StringRef lineEndingOf(StringRef text) { return text.split('\n').first.ends_with("\r") ? "\r\n" : "\n"; }
 
+FixBuilder::FixBuilder(const Scene& scene) : FixBuilder(std::make_shared<Surroundings>(scene)) {}
+
+FixBuilder::FixBuilder(std::shared_ptr<Surroundings> surroundings)
+    : surroundings_(std::move(surroundings)), scene_(surroundings_->scene()) {}
+
 FixBuilder& FixBuilder::replace(std::optional<Range> range, std::string text) {
-  if (range && scene_.isInWorkspace(range->file)) {
+  if (range && scene_.isInWorkspace(range->file) && isEditable(range->file)) {
     edits_.push_back({std::move(*range), std::move(text)});
   } else {
     possible_ = false;
@@ -81,43 +88,97 @@ FixBuilder& FixBuilder::setSpace(FunctionId id, Space space) {
     }
     // The host is the default.
     if (missing.empty() || space == Space::Host || space == Space::Inferred) continue;
-    const std::string words = llvm::join(missing, " ");
-    prependTo({declaration}, scene_.function(id).isLambda ? " " + words + " " : words + " ");
+    addSpecifiers(id, declaration, missing);
   }
   return *this;
 }
 
-FixBuilder& FixBuilder::include(Spot use, StringRef header) {
-  const std::optional<Range> range = scene_.places.locate(use);
-  if (!range) return replace(range, "");
-  const StringRef text = scene_.places.textOf(range->file);
-  const std::string directive = compose("#include <{0}>", header);
-  // Behind the last #include of the file's head, if that is under no condition but a header's guard.
-  const int outermost = range->file != scene_.settings().unit && !text.contains("#pragma once") ? 1 : 0;
-  std::size_t place = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-  int depth = 0;
-  for (const StringRef line : llvm::split(text.take_front(lineStart(text, range->begin)), '\n')) {
-    StringRef rest = line.ltrim(" \t\xEF\xBB\xBF");
-    if (rest.starts_with(directive) && depth <= outermost) return *this;
-    if (!rest.consume_front("#")) {
-      if (rest.contains('{') && !rest.starts_with("*") && !rest.starts_with("/")) break;
-      continue;
-    }
-    rest = rest.ltrim();
-    depth += static_cast<int>(rest.starts_with("if")) - static_cast<int>(rest.starts_with("endif"));
-    if (depth <= outermost && (rest.starts_with("include") || rest.starts_with("pragma once")))
-      place = line.end() + 1 - text.begin();
+void FixBuilder::addSpecifiers(FunctionId id, const Declaration& declaration, llvm::ArrayRef<StringRef> words) {
+  const std::optional<Range>& place = declaration.specifierPlace;
+  possible_ &= place && scene_.places.isInUserCode(declaration.name);
+  if (!place || !possible_) return;
+  const Spelling spelled = spellSpecifiers(*surroundings_, id, declaration, *place, words);
+  doubtIf(!spelled.isCertain);
+  if (!spelled.definition.empty()) {
+    Edit definition = directivesAbove(*surroundings_, *place, spelled.definition);
+    replace(std::move(definition.range), std::move(definition.text));
   }
-  const auto offset = static_cast<std::uint32_t>(place);
-  return replace(Range{range->file, offset, offset}, directive + lineEndingOf(text).str());
+  if (spelled.replaces) {
+    replace(spelled.replaces, spelled.text);
+  } else {
+    replace(place, (scene_.function(id).isLambda ? " " : "") + spelled.text + " ");
+  }
+}
+
+FixBuilder& FixBuilder::include(Spot use, StringRef header) {
+  const std::optional<Range> place = useAtFileScope(*surroundings_, use);
+  if (!place) return replace(place, "");
+  const std::string spelled = compose("<{0}>", header);
+  if (isIncludedAbove(*surroundings_, *place, spelled)) return *this;
+  std::vector<std::string> lines = {"#include " + spelled};
+  const WorkspaceFiles& workspace = surroundings_->workspace();
+  const bool isShared = !workspace.hostUnitsReading(place->file).empty() ||
+                        (!workspace.isComplete() && place->file != scene_.settings().unit);
+  // The host compiler may not find the toolkit's headers, and a C compiler has none of C++.
+  const bool isToolkits = header.find_first_of("./") != StringRef::npos;
+  if (scene_.settings().isCuda && isShared && (isToolkits || surroundings_->isReadAsC(place->file)))
+    lines = {"#ifdef __CUDACC__", lines.front(), "#endif"};
+  doubtIf(!scene_.settings().isCuda && (isToolkits || surroundings_->isReadAsC(place->file)));
+  doubtIf(isIncludedInBraces(*surroundings_, place->file));
+  Edit edit = directivesAbove(*surroundings_, *place, lines);
+  return replace(std::move(edit.range), std::move(edit.text));
+}
+
+FixBuilder& FixBuilder::doubtIf(bool condition) {
+  isDoubted_ |= condition;
+  return *this;
+}
+
+FixBuilder& FixBuilder::doubtIfConfigurable(FunctionId id) {
+  for (const Declaration& declaration : scene_.syntax.functionDeclarations(id)) {
+    const std::optional<Range> name = scene_.places.locate(declaration.name);
+    if (!name || surroundings_->hostCompilerReads(*name) != Odds::Never) return doubtIf(true);
+    const SourceText& source = surroundings_->sourceOf(name->file);
+    const llvm::ArrayRef<SourceToken> rest = source.tokensFrom(name->begin);
+    if (rest.empty()) return doubtIf(true);
+    for (const SourceToken& token : source.tokens().drop_front(rest.front().head)) {
+      if (token.head != rest.front().head) break;
+      // Only a macro or a branch can change what kind of function this is, or what its body names.
+      const bool isMacro = !surroundings_->definitionsOf(token.text).empty();
+      doubtIf(token.branch != rest.front().branch || (isMacro && surroundings_->isConfigurable(token.text)));
+    }
+  }
+  return *this;
+}
+
+FixBuilder& FixBuilder::doubtIfVariable(const CallShape& call) {
+  // A macro may use its argument several times, or print it.
+  doubtIf(call.isDependent || scene_.places.expansionOf(call.callee).firstToken != call.callee.firstToken);
+  doubtIf(surroundings_->hasConfigurableWord(writtenText(scene_, call.callee)));
+  const std::optional<Range> name = scene_.places.locate(call.callee);
+  for (const Argument& argument : call.arguments) {
+    const std::optional<Range> place = scene_.places.locate(argument.spot);
+    if (!name || !place || place->file != name->file) return doubtIf(true);
+    doubtIf(surroundings_->hasConfigurableWord(scene_.places.textIn({name->file, name->begin, place->end})));
+  }
+  for (const std::string& type : call.namedTypes) doubtIf(surroundings_->hasConfigurableWord(type));
+  return *this;
+}
+
+FixBuilder& FixBuilder::requireNvcc(Spot spot) {
+  const std::optional<Range> place = scene_.places.locate(spot);
+  const Odds isShared = place ? surroundings_->hostCompilerReads(*place) : Odds::Always;
+  possible_ &= isShared != Odds::Always;
+  return doubtIf(isShared == Odds::Maybe);
 }
 
 Fixes FixBuilder::offer(std::string title, FixSafety safety) {
-  // Instantiations share their template's declarations.
+  // Instantiations share their template's declarations, and functions share the definition of a macro.
+  std::set<Edit> seen;
+  std::erase_if(edits_, [&](const Edit& edit) { return !seen.insert(edit).second; });
   llvm::stable_sort(edits_, [](const Edit& a, const Edit& b) { return a.range < b.range; });
-  edits_.erase(llvm::unique(edits_), edits_.end());
   if (!possible_ || edits_.empty()) return {};
-  return {Fix{std::move(title), safety, std::move(edits_)}};
+  return {Fix{std::move(title), isDoubted_ ? FixSafety::NeedsReview : safety, std::move(edits_)}};
 }
 
 }  // namespace cudals

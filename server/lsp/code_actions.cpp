@@ -22,7 +22,12 @@ struct Gathering {
   bool insistsOnFixAll = false;
 };
 
-Json actionsFor(const Gathering& gathering, Translator& translator) {
+Json actionsFor(Gathering& gathering, Translator& translator) {
+  for (std::vector<Fix>& fixes : gathering.fixes) {
+    std::erase_if(fixes, [&](const Fix& fix) {
+      return !llvm::all_of(fix.edits, [&](const Edit& edit) { return translator.canPlace(edit); });
+    });
+  }
   Json actions = Json::array();
   std::vector<std::vector<Fix>> ofFaults;
   for (const auto& [shown, isSelected, fixes] : llvm::zip(gathering.findings, gathering.isSelected, gathering.fixes)) {

@@ -1,6 +1,7 @@
 #include "server/lsp/translator.h"
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
 #include "analysis/base/files.h"
@@ -103,6 +104,13 @@ Json Translator::hover(const Hover& hover) {
   }
   return {{"contents", {{"kind", client_.markdown ? "markdown" : "plaintext"}, {"value", text}}},
           {"range", range(hover.range)}};
+}
+
+bool Translator::canPlace(const Edit& edit) {
+  const protocol::LineIndex& lines = fileLines_.linesOf(edit.range.file);
+  // Text that is copied from a file in another encoding would reach the editor as other characters.
+  return llvm::json::isUTF8(edit.text) && lines.isCertain(edit.range.begin, client_.encoding) &&
+         lines.isCertain(edit.range.end, client_.encoding);
 }
 
 Json Translator::workspaceEdit(const std::vector<Edit>& edits) {

@@ -17,6 +17,8 @@ class Translator {
   std::uint32_t offsetOf(const std::string& file, const Json& position);
   Json diagnostic(const ShownFinding& shown);
   Json hover(const Hover& hover);
+  /// Whether the editor is sure to apply the edit at the right characters, whichever encoding it takes the file for.
+  bool canPlace(const Edit& edit);
   Json workspaceEdit(const std::vector<Edit>& edits);
 
   protocol::Position positionOf(const std::string& file, std::uint32_t offset);

@@ -50,6 +50,13 @@ Argument describeArgument(const Expr& converted, const ASTContext& context) {
   return argument;
 }
 
+void addNamedTypes(const Stmt* code, const ASTContext& context, std::vector<std::string>& types) {
+  if (code == nullptr) return;
+  if (isa<DeclRefExpr, MemberExpr>(code))
+    types.push_back(cast<Expr>(code)->getType().getAsString(context.getPrintingPolicy()));
+  for (const Stmt* child : code->children()) addNamedTypes(child, context, types);
+}
+
 class CallFinder : public ConstDynamicRecursiveASTVisitor {
  public:
   CallFinder(const ASTContext& context, Spot spot, bool devicePass)
@@ -66,7 +73,8 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
     CallShape& shape = start(*name, {call->getArgs(), call->getNumArgs()});
     shape.result = describeType(call->getType(), context_);
     shape.isOnlyRead = call == lastRead_ || call->isPRValue();
-    shape.isToLibrary = !isInUserCode(*name->getDecl());
+    shape.isToStandard = !isInUserCode(*name->getDecl()) && name->getDecl()->isInStdNamespace();
+    shape.isDependent = call->isInstantiationDependent();
     for (const NamedDecl* sibling :
          name->getFoundDecl()->getDeclContext()->getRedeclContext()->lookup(name->getNameInfo().getName())) {
       addOverload(*sibling, shape);
@@ -90,6 +98,7 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
     CallShape& shape = found_.emplace(CallShape{.callee = spotOf(name.getSourceRange())});
     for (const Expr* argument : arguments) {
       if (!isa<CXXDefaultArgExpr>(argument)) shape.arguments.push_back(describeArgument(*argument, context_));
+      addNamedTypes(argument, context_, shape.namedTypes);
     }
     return shape;
   }
@@ -101,7 +110,8 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
       return;
     }
     Overload overload{.space = executionSpace(*function, devicePass_).space,
-                      .result = describeType(function->getReturnType(), context_)};
+                      .result = describeType(function->getReturnType(), context_),
+                      .isLibrarys = !isInUserCode(*function)};
     for (const ParmVarDecl* parameter : function->parameters())
       overload.parameters.push_back(describeType(parameter->getType(), context_));
     overload.signature =
@@ -126,6 +136,14 @@ std::optional<CallShape> findCall(const Decl& caller, Spot spot, bool devicePass
   finder.TraverseStmt(function != nullptr ? function->getBody() : cast<VarDecl>(caller).getInit());
   std::optional<CallShape> shape = finder.take();
   if (shape) {
+    if (const FunctionDecl* pattern = function != nullptr ? function->getTemplateInstantiationPattern() : nullptr;
+        pattern != nullptr && pattern != function) {
+      // A call that depends on the template's parameters is not resolved in the template itself.
+      const std::optional<CallShape> written = findCall(*pattern, spot, devicePass);
+      shape->isDependent = !written || written->isDependent;
+    } else if (function == nullptr && isTemplateInstantiation(cast<VarDecl>(caller).getTemplateSpecializationKind())) {
+      shape->isDependent = true;
+    }
     // The order of lookup depends on what came from a precompiled header.
     const auto rank = [](const Overload& overload) {
       unsigned bits = 0;

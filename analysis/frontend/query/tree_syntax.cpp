@@ -32,6 +32,23 @@ const Decl& outermost(const Decl& declaration) {
   return pattern != nullptr ? *pattern : *outer;
 }
 
+void addNamesOfDeclarations(const Decl& declaration, std::vector<Spot>& names) {
+  if (const FunctionDecl* function = declaration.getAsFunction()) {
+    for (const FunctionDecl* each : function->redecls()) names.push_back(spotOf(each->getLocation()));
+  }
+}
+
+/// Whether a declaration introduces one of the words, or may change what they mean.
+bool introduces(const Decl& declaration, ArrayRef<StringRef> words) {
+  const auto* named = dyn_cast<NamedDecl>(&declaration);
+  if (isa<UsingDirectiveDecl>(declaration) || (named != nullptr && named->getIdentifier() != nullptr &&
+                                               named->isFirstDecl() && llvm::is_contained(words, named->getName())))
+    return true;
+  return isa<NamespaceDecl, LinkageSpecDecl, EnumDecl>(declaration) &&
+         llvm::any_of(cast<DeclContext>(declaration).decls(),
+                      [&](const Decl* inner) { return introduces(*inner, words); });
+}
+
 class TreeSyntax final : public Syntax {
  public:
   TreeSyntax(Compilation& compilation, Collector& collector, const TreePlaces& places)
@@ -70,6 +87,75 @@ class TreeSyntax final : public Syntax {
     return declarations;
   }
 
+  [[nodiscard]] FunctionForm formOf(FunctionId id) const override {
+    const FunctionDecl* function = collector_.functionOf(id);
+    if (function == nullptr) return {};
+    const SmallVector<const FunctionDecl*> declarations = writtenDeclarations(*function);
+    const FunctionDecl* written = declarations.empty() ? function : declarations.back();
+    if (written->getDefinition() != nullptr) written = written->getDefinition();
+    const auto* method = dyn_cast<CXXMethodDecl>(written);
+    FunctionForm form{
+        .owner = method != nullptr ? method->getParent()->getNameAsString() : "",
+        .isInline = written->isInlined(),
+        .isExported = method == nullptr && function->isExternallyVisible(),
+        .isExternC = written->isExternC(),
+        .isCalledUnnamed = written->getIdentifier() == nullptr || (method != nullptr && method->isVirtual()),
+        .isTemplated = written->isTemplated()};
+    if (const Stmt* body = written->getBody(); body != nullptr && written->getLocation().isFileID())
+      form.definition =
+          places_.locate(spotOf({written->getLocation(), sources_.getExpansionRange(body->getEndLoc()).getEnd()}));
+    const auto addIfScalar = [&](const VarDecl* variable) {
+      const QualType type = variable->getType().getNonReferenceType();
+      if (!type->isDependentType() && type->getPointeeOrArrayElementType()->isBuiltinType())
+        form.scalars.push_back(variable->getNameAsString());
+    };
+    llvm::for_each(written->parameters(), addIfScalar);
+    llvm::for_each(only<VarDecl>(written->decls()), addIfScalar);
+    addNamesOfDeclarations(*written, form.namesakes);
+    for (const NamedDecl* overload : written->getDeclContext()->getRedeclContext()->lookup(written->getDeclName()))
+      addNamesOfDeclarations(*overload, form.namesakes);
+    return form;
+  }
+
+  [[nodiscard]] std::vector<std::string> usersFiles() const override {
+    std::vector<std::string> paths;
+    for (const auto& [path, file] : compilation_.map().files()) {
+      if (file.isUsers || &file == &compilation_.map().unit()) paths.push_back(path);
+    }
+    return paths;
+  }
+
+  [[nodiscard]] std::optional<std::vector<std::string>> macroAt(StringRef name, Spot place) const override {
+    const MacroInfo* macro = macroInForce(name, firstOf(place));
+    if (macro == nullptr) return std::nullopt;
+    std::vector<std::string> tokens;
+    for (const Token& token : macro->tokens()) tokens.push_back(compilation_.preprocessor().getSpelling(token));
+    return tokens;
+  }
+
+  [[nodiscard]] bool isUsersGlobal(StringRef name) const override {
+    const IdentifierInfo* identifier = compilation_.preprocessor().getIdentifierInfo(name);
+    return identifier->hasMacroDefinition() ||
+           llvm::any_of(compilation_.context().getTranslationUnitDecl()->lookup(identifier),
+                        [](const NamedDecl* each) { return !each->isImplicit() && isInUserCode(*each); });
+  }
+
+  [[nodiscard]] bool hidesGlobal(StringRef name, FunctionId user) const override {
+    const IdentifierInfo* identifier = compilation_.preprocessor().getIdentifierInfo(name);
+    const auto offers = [&](const UsingDirectiveDecl* directive) {
+      return !directive->getNominatedNamespace()->lookup(identifier).empty();
+    };
+    const FunctionDecl* function = collector_.functionOf(user);
+    for (const DeclContext* scope = function != nullptr ? function : collector_.declarationOf(user).getDeclContext();
+         scope != nullptr; scope = scope->getParent()) {
+      if (scope->isFunctionOrMethod() ? llvm::any_of(only<UsingDirectiveDecl>(scope->decls()), offers)
+                                      : scope->isFileContext() && llvm::any_of(scope->using_directives(), offers))
+        return true;
+      if ((scope->isNamespace() || scope->isRecord()) && !scope->lookup(identifier).empty()) return true;
+    }
+    return false;
+  }
+
   [[nodiscard]] std::optional<Declaration> couldBeConstexpr(Spot name) const override {
     for (const auto* variable : only<VarDecl>(collector_.topLevelDeclarations())) {
       if (variable->getLocation() == firstOf(name) && variable->isFirstDecl() && variable->hasConstantInitialization())
@@ -90,15 +176,17 @@ class TreeSyntax final : public Syntax {
     const SourceLocation use = around->getEndLoc();
     for (; !isa<TranslationUnitDecl>(around); around = cast<Decl>(around->getLexicalDeclContext())) {
       if (isa<LinkageSpecDecl>(around->getLexicalDeclContext())) continue;
+      SmallVector<const Decl*> overloads;
       for (const NamedDecl* found :
            around->getLexicalDeclContext()->lookup(compilation_.preprocessor().getIdentifierInfo(name))) {
         const Decl* first = found->getCanonicalDecl();
         const FunctionDecl* function = first->getAsFunction();
         if (function != nullptr && function->getTypeSourceInfo() != nullptr &&
             sources_.isBeforeInTranslationUnit(use, first->getLocation())) {
-          return LaterFunction{spotOf(function->getLocation()), prototypeOf(*first, *around)};
+          overloads.push_back(first);
         }
       }
+      if (!overloads.empty()) return describeLater(std::move(overloads), *around);
     }
     return std::nullopt;
   }
@@ -148,6 +236,27 @@ class TreeSyntax final : public Syntax {
     return places_.before(first);
   }
 
+  [[nodiscard]] const MacroInfo* macroInForce(StringRef name, SourceLocation place) const {
+    Preprocessor& preprocessor = compilation_.preprocessor();
+    if (place.isInvalid()) return nullptr;
+    return preprocessor.getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(name), sources_.getExpansionLoc(place))
+        .getMacroInfo();
+  }
+
+  [[nodiscard]] LaterFunction describeLater(SmallVector<const Decl*> overloads, const Decl& user) const {
+    llvm::sort(overloads, [&](const Decl* a, const Decl* b) {
+      return sources_.isBeforeInTranslationUnit(a->getLocation(), b->getLocation());
+    });
+    LaterFunction later{spotOf(overloads.front()->getLocation())};
+    for (const Decl* overload : overloads) {
+      addNamesOfDeclarations(*overload, later.namesakes);
+      if (std::optional<Prototype> prototype = prototypeOf(*overload, user))
+        later.prototypes.push_back(std::move(*prototype));
+    }
+    if (later.prototypes.size() != overloads.size()) later.prototypes.clear();
+    return later;
+  }
+
   /// Nothing where a declaration of the function could not stand before `user`.
   [[nodiscard]] std::optional<Prototype> prototypeOf(const Decl& declaration, const Decl& user) const {
     const FunctionDecl& function = *declaration.getAsFunction();
@@ -155,20 +264,24 @@ class TreeSyntax final : public Syntax {
     const std::optional<Range> end =
         places_.writtenRange(spotOf(function.getTypeSourceInfo()->getTypeLoc().getEndLoc()));
     const std::optional<Range> place = startOf(user);
-    if (!begin || !end || !place || begin->file != end->file || function.isExternC() ||
+    if (!begin || !end || !place || begin->file != end->file || function.isExternC() || function.isDeleted() ||
+        function.getTrailingRequiresClause() || !isInUserCode(function) ||
+        !declaration.getLexicalDeclContext()->Equals(user.getLexicalDeclContext()) ||
         function.getDeclaredReturnType()->getContainedDeducedType() != nullptr) {
       return std::nullopt;
     }
     Prototype prototype{{begin->file, begin->begin, end->end}, *place};
-    const StringRef head = places_.textIn(prototype.head);
+    std::vector<StringRef> words = wordsOf(places_.textIn(prototype.head));
+    llvm::erase(words, function.getName());
+    for (const ParmVarDecl* parameter : function.parameters()) llvm::erase(words, parameter->getName());
     for (const Decl* between = &user; between != nullptr && between != &declaration;
          between = between->getNextDeclInContext()) {
-      const auto* named = dyn_cast<NamedDecl>(between);
-      if (named != nullptr && named->getIdentifier() != nullptr && named->isFirstDecl() &&
-          named->getAsFunction() == nullptr && findWord(head, named->getName()) != StringRef::npos) {
-        return std::nullopt;
-      }
+      if (introduces(*between, words)) return std::nullopt;
     }
+    const auto isOtherMacro = [&](StringRef word) {
+      return macroInForce(word, user.getBeginLoc()) != macroInForce(word, function.getLocation());
+    };
+    if (llvm::any_of(words, isOtherMacro)) return std::nullopt;
     SmallVector<SourceRange> defaults;
     for (const ParmVarDecl* parameter : function.parameters()) {
       if (parameter->hasDefaultArg()) defaults.push_back(parameter->getDefaultArgRange());

@@ -73,12 +73,8 @@ Fixes fixesFor(const Scene& scene, const HostCall& call) {
   if (!shape) return annotations;
   const Function& caller = scene.function(call.caller);
   // The device's overloads are not constexpr.
-  Fixes casts = call.written.when.constant ? Fixes() : castToSelectOverload(scene, *shape, caller.space);
-  // In a template, a cast also changes what the other instantiations call.
-  for (Fix& cast : casts) {
-    if (caller.isInstantiation) cast.safety = FixSafety::NeedsReview;
-  }
-  return annotations + casts + useDeviceEquivalent(scene, call.actual, *shape);
+  const Fixes casts = call.written.when.constant ? Fixes() : castToSelectOverload(scene, *shape, caller.space);
+  return annotations + casts + useDeviceEquivalent(scene, call.caller, call.actual, *shape);
 }
 
 /// Then the launch is at fault, which another rule says.

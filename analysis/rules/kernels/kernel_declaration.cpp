@@ -23,10 +23,14 @@ constexpr auto complaints = std::to_array<Complaint>({
 
 Fixes fixesFor(const Scene& scene, FunctionId id, const Construct& construct) {
   FixBuilder fix(scene);
+  // In another configuration, a macro may make a plain function of the kernel.
+  fix.doubtIfConfigurable(id);
   switch (construct.kind) {
     case KernelDeducesReturn:
       return fix.replace(construct.related, "void").offer("Return void", FixSafety::KeepsMeaning);
     case KernelIsConstexpr:
+      // The keyword makes the function inline, which a definition in a header may rely on.
+      fix.doubtIf(scene.places.includeOf(construct.spot).isValid());
       return fix.removeWord(construct.related, "constexpr").offer("Remove 'constexpr'", FixSafety::KeepsMeaning);
     case KernelHasExceptionSpecification:
       return fix.remove(scene.places.writtenRange(construct.related))

@@ -22,10 +22,11 @@ void check(const Scene& scene, Findings& findings) {
   scene.eachConstruct([&](FunctionId id, const Function&, const Construct& construct) {
     const auto message = complaintAbout(construct, complaints);
     if (!message) return;
-    findings.error({construct.spot, id}, *message).fix([construct](const Scene& scene) {
+    findings.error({construct.spot, id}, *message).fix([id, construct](const Scene& scene) {
       if (construct.kind != GridConstantIsMutable) return Fixes();
       // Next to the name, it applies to a pointer as well as to a value.
       return FixBuilder(scene)
+          .doubtIfConfigurable(id)
           .insertBefore(construct.spot, "const ")
           .offer("Make the parameter const", FixSafety::KeepsMeaning);
     });

@@ -20,9 +20,10 @@ constexpr auto complaints = std::to_array<Complaint>({
     {LambdaCapturesInitializerList, "a __device__ lambda cannot capture '{0}', a std::initializer_list; use an array"},
 });
 
-Fixes fixesFor(const Scene& scene, const Construct& construct) {
+Fixes fixesFor(const Scene& scene, FunctionId id, const Construct& construct) {
   if (construct.kind == LambdaCapturesInIfConstexpr) {
     return FixBuilder(scene)
+        .doubtIfConfigurable(id)
         .insertAfter(construct.related, " (void)" + construct.name + ";")
         .offer(compose("Use '{0}' at the start of the lambda", construct.name), FixSafety::KeepsMeaning);
   }
@@ -46,8 +47,8 @@ void check(const Scene& scene, Findings& findings) {
     const auto message = complaintAbout(construct, complaints);
     if (message &&
         (!function.isPattern || scene.reach.isInstantiated(id) || construct.kind == LambdaCapturesByReference)) {
-      findings.error({construct.spot, id}, *message).fix([construct](const Scene& scene) {
-        return fixesFor(scene, construct);
+      findings.error({construct.spot, id}, *message).fix([id, construct](const Scene& scene) {
+        return fixesFor(scene, id, construct);
       });
     }
   });

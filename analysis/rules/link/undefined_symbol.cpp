@@ -6,7 +6,16 @@ namespace cudals {
 namespace {
 
 Fixes fixesFor(const Scene& scene, const LinkFault& fault, Entity used) {
-  if (fault.kind != LinkFault::Kind::LacksExternC) return fault.fixes;
+  if (fault.kind != LinkFault::Kind::LacksExternC) {
+    // The linker's fixes edit other units, which need not be the user's to change.
+    Fixes fixes;
+    for (const Fix& proposed : fault.fixes) {
+      FixBuilder fix(scene);
+      for (const Edit& edit : proposed.edits) fix.replace(edit.range, edit.text);
+      llvm::append_range(fixes, fix.offer(proposed.title, proposed.safety));
+    }
+    return fixes;
+  }
   FixBuilder fix(scene);
   for (const Declaration& declaration : used.declarations(scene)) {
     const std::optional<Range>& place = declaration.specifierPlace;

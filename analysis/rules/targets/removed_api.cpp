@@ -1,5 +1,6 @@
 #include <array>
 
+#include "analysis/fixes/surroundings.h"
 #include "analysis/rules/rule.h"
 
 namespace cudals {
@@ -73,8 +74,11 @@ void checkError(const Scene& scene, Findings& findings, const CompilerError& err
     });
   } else if (const auto now = successorOf(name, renamed)) {
     findings.report(error, compose("CUDA 13 removed '{0}'; use '{1}'", name, *now))
-        .fix([spot = error.spot, now = *now](const Scene& scene) {
-          return FixBuilder(scene).replace(spot, now.str()).offer(compose("Use '{0}'", now), FixSafety::KeepsMeaning);
+        .fix([spot = error.spot, old = error.name, now = *now](const Scene& scene) {
+          FixBuilder fix(scene);
+          // Another configuration may map the old name to another platform's function.
+          fix.doubtIf(fix.surroundings().isConfigurable(old));
+          return fix.replace(spot, now.str()).offer(compose("Use '{0}'", now), FixSafety::KeepsMeaning);
         });
   } else if (toolkit.major >= 12 &&
              (name.starts_with("cudaBindTexture") || name == "cudaUnbindTexture" || name == "cudaBindSurfaceToArray" ||
