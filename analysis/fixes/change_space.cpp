@@ -75,7 +75,9 @@ class Group {
     return llvm::any_of(members, [&](FunctionId id) {
       if (!scene_.function(id).inUserCode || scene_.function(id).space == Space::Inferred) return false;
       const UnseenCode& code = unseen(id);
-      if (code.mayNotSuit(toDevice_ ? Reader::DevicePass : Reader::HostPass)) return true;
+      if (code.mayNotSuit(toDevice_ ? Reader::DevicePass : Reader::HostPass) ||
+          (toDevice_ && code.needsFlagThatOthersLack()))
+        return true;
       return annotated.contains(id) && (code.hasOtherDeclarations() || code.isDefinedInHostUnit() ||
                                         code.mayHaveOtherInstantiations() || hasUnfitSibling(id));
     });

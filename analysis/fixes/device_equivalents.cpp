@@ -83,6 +83,8 @@ Fixes useGlobalMinMax(const Scene& scene, StringRef name, const CallShape& call)
     // An explicit template argument has converted it.
     const bool converts = argument.type.canonical != call.result->canonical;
     const bool endsMax = name == "clamp" && &argument == &call.arguments[1];
+    // Behind `long` may be a name such as `size_t`, whose width differs on Windows.
+    fix.doubtIf(converts && llvm::is_contained({"long", "unsigned long"}, StringRef(call.result->canonical)));
     if (converts) fix.insertBefore(argument.spot, compose("static_cast<{0}>(", call.result->canonical));
     if (converts || endsMax) fix.insertAfter(argument.spot, converts && endsMax ? "))" : ")");
   }
@@ -127,13 +129,15 @@ Fixes useDeviceEquivalent(const Scene& scene, FunctionId caller, const Call& use
   const bool isSame = call.result && (isNumeric(*call.result) || call.result->canonical == "void") &&
                       llvm::all_of(call.arguments, [&](const Argument& argument) { return isNumeric(argument.type); });
   const StringRef library = scene.syntax.hidesGlobal("cuda", caller) ? "::cuda::std::" : "cuda::std::";
-  return fixes + FixBuilder(scene)
-                     .requireNvcc(call.callee)
-                     .doubtIfVariable(call)
-                     .doubtIf(!isSame || scene.syntax.isUsersGlobal("cuda"))
-                     .replace(call.callee, (library + written).str())
-                     .include(call.callee, *header)
-                     .offer(compose("Use 'cuda::std::{0}'", name), FixSafety::KeepsMeaning);
+  fixes = fixes + FixBuilder(scene)
+                      .requireNvcc(call.callee)
+                      .doubtIfVariable(call)
+                      .doubtIf(!isSame || scene.syntax.isUsersGlobal("cuda"))
+                      .replace(call.callee, (library + written).str())
+                      .include(call.callee, *header)
+                      .offer(compose("Use 'cuda::std::{0}'", name), FixSafety::KeepsMeaning);
+  std::ranges::stable_sort(fixes, {}, &Fix::safety);
+  return fixes;
 }
 
 }  // namespace cudals

@@ -117,8 +117,11 @@ FixBuilder& FixBuilder::include(Spot use, StringRef header) {
   if (isIncludedAbove(*surroundings_, *place, spelled)) return *this;
   std::vector<std::string> lines = {"#include " + spelled};
   const WorkspaceFiles& workspace = surroundings_->workspace();
+  // A header that tests for nvcc is meant for other compilers too.
+  const bool isGuarded =
+      surroundings_->sourceOf(place->file).conditionAt(place->begin).of(Reader::HostCompiler) == Odds::Never;
   const bool isShared = !workspace.hostUnitsReading(place->file).empty() ||
-                        (!workspace.isComplete() && place->file != scene_.settings().unit);
+                        (place->file != scene_.settings().unit && (isGuarded || !workspace.isComplete()));
   // The host compiler may not find the toolkit's headers, and a C compiler has none of C++.
   const bool isToolkits = header.find_first_of("./") != StringRef::npos;
   if (scene_.settings().isCuda && isShared && (isToolkits || surroundings_->isReadAsC(place->file)))

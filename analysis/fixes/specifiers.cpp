@@ -12,6 +12,9 @@ using llvm::StringRef;
 
 bool isSpace(StringRef word) { return word == "__host__" || word == "__device__"; }
 
+bool meansInline(StringRef word) { return word.trim('_') == "inline" || word.trim('_') == "forceinline"; }
+bool forcesInline(StringRef word) { return word.trim('_') == "always_inline" || word.trim('_') == "forceinline"; }
+
 /// These headers of the toolkit define the specifiers for the host compiler.
 bool definesSpecifiers(StringRef spelled) {
   return llvm::is_contained({"cuda_runtime.h", "cuda_runtime_api.h", "vector_types.h", "vector_functions.h",
@@ -162,19 +165,16 @@ class MacroSearch {
       for (const Reader reader : {Reader::HostCompiler, Reader::DevicePass}) {
         if (definition->condition.of(reader) == Odds::Never) continue;
         const llvm::StringSet<> words = surroundings_.expansionsOf(ArrayRef(definition->words).drop_front(), reader);
-        const bool forces =
-            words.contains("__forceinline__") || words.contains("__forceinline") || words.contains("always_inline");
-        const bool isInline = words.contains("inline") || words.contains("__inline__") ||
-                              words.contains("__forceinline__") || words.contains("__forceinline");
+        const bool isInline = llvm::any_of(words.keys(), meansInline);
+        const bool forces = llvm::any_of(words.keys(), forcesInline);
         meaning.isAlwaysInline &= isInline;
         meaning.mayBeInline |= isInline || forces;
         meaning.mayForceInline |= forces;
         meaning.isUsable &= llvm::all_of(words.keys(), [&](StringRef word) {
-          return isSpace(word) || word.contains("inline") || !surroundings_.definitionsOf(word).empty() ||
-                 llvm::is_contained({"__attribute__", "(", ")"}, word);
+          return isSpace(word) || meansInline(word) || forcesInline(word) ||
+                 !surroundings_.definitionsOf(word).empty() || llvm::is_contained({"__attribute__", "(", ")"}, word);
         });
-        if (reader != Reader::HostCompiler) continue;
-        meaning.mayLeak |= llvm::any_of(words.keys(), isSpace);
+        meaning.mayLeak |= reader == Reader::HostCompiler && llvm::any_of(words.keys(), isSpace);
       }
     }
     const llvm::StringSet<> all = surroundings_.expansionsOf(macro, Reader::DevicePass);
@@ -195,9 +195,7 @@ class MacroSearch {
       for (const SourceToken& token : source.tokensFrom(place_.begin)) {
         if (token.isDeclared || token.isInBody) break;
         const llvm::StringSet<> words = surroundings_.expansionsOf(token.text, Reader::DevicePass);
-        if (llvm::none_of(words.keys(),
-                          [](StringRef word) { return word.trim('_') == "inline" || word.trim('_') == "forceinline"; }))
-          continue;
+        if (llvm::none_of(words.keys(), meansInline)) continue;
         // The compiler rejects a second `inline`.
         if (token.text != "inline" || !meaning.isAlwaysInline) return std::nullopt;
         const std::uint32_t offset = source.offsetOf(token.text);
@@ -205,9 +203,20 @@ class MacroSearch {
       }
     }
     HostKnowledge knowledge(surroundings_, macro);
-    spelling.isCertain =
-        knowledge.isUsedNear(place_) || (!meaning.mayLeak && knowledge.isDefinedAbove(place_.file, place_.begin));
+    spelling.isCertain = knowledge.isUsedNear(place_) || (knowledge.isDefinedAbove(place_.file, place_.begin) &&
+                                                          (!meaning.mayLeak || isUsedInSharedCode(macro)));
     return spelling;
+  }
+
+  /// Such a use shows that the project's own switch keeps the specifiers from the host compiler.
+  bool isUsedInSharedCode(StringRef macro) {
+    return llvm::any_of(surroundings_.unitsFiles(), [&](const std::string& file) {
+      const SourceText* source = surroundings_.sourceWith(file, macro);
+      return source != nullptr && !surroundings_.workspace().hostUnitsReading(file).empty() &&
+             llvm::any_of(source->tokens(), [&](const SourceToken& token) {
+               return token.text == macro && token.condition.of(Reader::HostCompiler) == Odds::Always;
+             });
+    });
   }
 
   Surroundings& surroundings_;

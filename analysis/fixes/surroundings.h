@@ -25,6 +25,8 @@ class Surroundings {
   const WorkspaceFiles& workspace();
   /// The user's files that this pass has read.
   const std::set<std::string>& unitsFiles();
+  /// The text that this pass has read, or for another file the one on disk.
+  const std::string& textOf(const std::string& file);
   const SourceText& sourceOf(const std::string& file);
   /// Null for a file that cannot hold the word, which spares splitting it into tokens.
   const SourceText* sourceWith(const std::string& file, llvm::StringRef word);
@@ -48,8 +50,6 @@ class Surroundings {
   bool isAmong(const std::string& file, const SourceToken& token, llvm::ArrayRef<Spot> spots);
 
  private:
-  const std::string& textOf(const std::string& file);
-
   const Scene& scene_;
   std::optional<WorkspaceFiles> workspace_;
   std::set<std::string> unitsFiles_;

@@ -215,21 +215,20 @@ bool UnseenCode::isDefinedAround(const Range& place) const {
 }
 
 bool UnseenCode::mayBePasted() const {
-  const auto isPasting = [](const SourceDirective& each) { return llvm::is_contained(each.words, "##"); };
-  const auto holds = [&](StringRef word) {
-    return llvm::any_of(scope_,
-                        [&](const std::string& file) { return surroundings_.sourceWith(file, word) != nullptr; });
+  const auto pastes = [&](const std::string& file) {
+    return StringRef(surroundings_.textOf(file)).contains("##") &&
+           llvm::any_of(surroundings_.sourceOf(file).directives(),
+                        [](const SourceDirective& each) { return llvm::is_contained(each.words, "##"); });
   };
-  std::vector<StringRef> pieces;
-  for (const std::string& file : scope_) {
-    const SourceText* source = surroundings_.sourceWith(file, "define");
-    if (source == nullptr || !source->text().contains("##")) continue;
-    for (const SourceDirective& directive : llvm::make_filter_range(source->directives(), isPasting))
-      llvm::append_range(pieces, directive.words);
-  }
+  const auto holds = [&](StringRef piece) {
+    return llvm::any_of(scope_, [&](const std::string& file) {
+      return findWord(surroundings_.textOf(file), piece) != StringRef::npos;
+    });
+  };
   const StringRef word = word_;
   const auto splitsAt = [&](std::size_t at) { return holds(word.take_front(at)) && holds(word.drop_front(at)); };
-  return !pieces.empty() && word.size() > 1 && llvm::any_of(llvm::seq<std::size_t>(1, word.size()), splitsAt);
+  return word.size() > 1 && llvm::any_of(scope_, pastes) &&
+         llvm::any_of(llvm::seq<std::size_t>(1, word.size()), splitsAt);
 }
 
 bool UnseenCode::mayHaveHiddenCallers() const {
@@ -296,10 +295,30 @@ bool UnseenCode::mayHaveOtherInstantiations() const {
   const auto isIfConstexpr = [](const SourceToken& a, const SourceToken& b) {
     return a.text == "if" && b.text == "constexpr";
   };
-  const WarningSettings& warnings = scene_.settings().warnings;
-  return warnings.allAreErrors ||
-         llvm::is_contained(llvm::make_second_range(warnings.byNumber), WarningAction::Error) ||
+  const auto promotesWarnings = [](const BuildSettings* unit) {
+    return unit->warnings.allAreErrors ||
+           llvm::is_contained(llvm::make_second_range(unit->warnings.byNumber), WarningAction::Error);
+  };
+  return promotesWarnings(&scene_.settings()) ||
+         llvm::any_of(surroundings_.workspace().cudaUnitsReading(form_.definition->file), promotesWarnings) ||
          llvm::adjacent_find(body.tokens(), isIfConstexpr) != body.tokens().end();
+}
+
+bool UnseenCode::needsFlagThatOthersLack() const {
+  if (!form_.definition || form_.definition->file == scene_.settings().unit) return false;
+  const Function& function = scene_.function(id_);
+  const bool launches = llvm::any_of(function.calls, [](const Call& call) { return call.kind == CallKind::Launch; });
+  const bool relaxes = llvm::any_of(function.calls, [&](const Call& call) {
+    const Function& callee = scene_.function(call.callee);
+    return call.runsCallee() && callee.isConstexpr && callee.space == Space::Host;
+  });
+  const BuildSettings& own = scene_.settings();
+  return llvm::any_of(surroundings_.workspace().cudaUnitsReading(form_.definition->file),
+                      [&](const BuildSettings* unit) {
+                        return unit->unit != own.unit &&
+                               ((launches && !unit->relocatable) || (function.isLambda && !unit->extendedLambda) ||
+                                (relaxes && own.relaxedConstexpr && !unit->relaxedConstexpr));
+                      });
 }
 
 bool UnseenCode::isDefinedInHostUnit() const {

@@ -26,6 +26,8 @@ class UnseenCode {
   [[nodiscard]] bool hasOtherDeclarations() const;
   /// Whether host code may instantiate the function's template with arguments that this pass has not seen.
   [[nodiscard]] bool mayHaveOtherInstantiations() const;
+  /// Whether the device can have the function only with a flag of this unit, which another unit that reads it lacks.
+  [[nodiscard]] bool needsFlagThatOthersLack() const;
   /// Whether the function is defined in a C or C++ file, so that its one definition may have no device side.
   [[nodiscard]] bool isDefinedInHostUnit() const;
 

@@ -4,6 +4,7 @@
 #include <llvm/Support/Path.h>
 
 #include "analysis/base/files.h"
+#include "analysis/base/raw_text.h"
 #include "analysis/base/text.h"
 #include "analysis/fixes/source_text.h"
 #include "analysis/project/descriptions/descriptions.h"
@@ -50,7 +51,12 @@ struct Include {
   bool isForHostCompiler = true;
 };
 
-std::vector<Include> includesIn(const SourceText& source) {
+std::vector<Include> includesIn(const std::string& text) {
+  // Without the code between them, the directives are read several times faster.
+  std::string directives;
+  for (const Directive& directive : directivesOf(text, /*leadingOnly=*/false))
+    directives += directive.text.str() + '\n';
+  const SourceText source(std::move(directives));
   std::vector<Include> includes;
   for (const SourceDirective& directive : source.directives()) {
     // A macro may hold the name for an #include elsewhere.
@@ -70,7 +76,7 @@ const std::vector<Include>& includesOf(const std::string& file) {
   auto& [stamp, includes] = known[file];
   if (std::string now = fileStamp(file); now != stamp) {
     stamp = std::move(now);
-    includes = includesIn(SourceText(readFile(file).value_or("")));
+    includes = includesIn(readFile(file).value_or(""));
   }
   return includes;
 }
@@ -100,21 +106,7 @@ WorkspaceFiles::WorkspaceFiles(const Job& job) {
   const StringRef folder = paths::parent_path(unit);
   for (const auto& [file, command] :
        currentDescriptions().databaseFor(folder, top != job.workspaceFolders.end() ? projectAround(*top) : folder)) {
-    if (!isComplete_) break;
-    addFile(file);
-    if (!readCommand(command, file).isCuda) {
-      hostUnits_.insert(file);
-    } else if (!command.hasVariants) {
-      hostUnits_.erase(file);
-    }
-    // A flag may bring in a header, or name it for an #include.
-    for (StringRef word : command.words) {
-      if (!word.consume_front("-include")) word.consume_front("/FI");
-      word = word.substr(word.rfind('=') + 1).trim("\"<>\\");
-      if (!isHeader(word)) continue;
-      for (const std::string& header : resolve(compose("<{0}>", paths::filename(word)), file))
-        addEdge(file, header, true);
-    }
+    if (isComplete_) addCommand(file, command);
   }
 
   // An #include may lead to a file with any ending, or outside the folders.
@@ -157,6 +149,25 @@ void WorkspaceFiles::addFile(const std::string& file) {
   isComplete_ &= bytes_ <= mostBytes;
 }
 
+void WorkspaceFiles::addCommand(const std::string& unit, const Command& command) {
+  addFile(unit);
+  BuildSettings settings = readCommand(command, unit);
+  if (settings.isCuda) {
+    if (!command.hasVariants) hostUnits_.erase(unit);
+    cudaUnits_.emplace(unit, std::move(settings));
+  } else {
+    hostUnits_.insert(unit);
+  }
+  // A flag may bring in a header, or name it for an #include.
+  for (StringRef word : command.words) {
+    if (!word.consume_front("-include")) word.consume_front("/FI");
+    word = word.substr(word.rfind('=') + 1).trim("\"<>\\");
+    if (!isHeader(word)) continue;
+    for (const std::string& header : resolve(compose("<{0}>", paths::filename(word)), unit))
+      addEdge(unit, header, /*isForHostCompiler=*/true);
+  }
+}
+
 void WorkspaceFiles::addEdge(const std::string& includer, const std::string& header, bool isForHostCompiler) {
   includes_[includer].push_back(header);
   includers_[header].push_back(includer);
@@ -191,6 +202,14 @@ std::vector<std::string> WorkspaceFiles::hostUnitsReading(const std::string& fil
   std::vector<std::string> units;
   llvm::copy_if(reachedFrom({file}, hostIncluders_), std::back_inserter(units),
                 [&](const std::string& reader) { return isHostUnit(reader); });
+  return units;
+}
+
+std::vector<const BuildSettings*> WorkspaceFiles::cudaUnitsReading(const std::string& file) const {
+  std::vector<const BuildSettings*> units;
+  for (const std::string& reader : readersOf(file)) {
+    if (const auto unit = cudaUnits_.find(reader); unit != cudaUnits_.end()) units.push_back(&unit->second);
+  }
   return units;
 }
 

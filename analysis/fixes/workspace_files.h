@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/project/command/command.h"
 #include "analysis/project/settings.h"
 
 namespace cudals {
@@ -26,6 +27,8 @@ class WorkspaceFiles {
   /// The units that the host compiler builds by itself, and that read the file.
   [[nodiscard]] std::vector<std::string> hostUnitsReading(const std::string& file) const;
   [[nodiscard]] bool isHostUnit(const std::string& file) const { return hostUnits_.contains(file); }
+  /// The settings of the described CUDA units that read the file.
+  [[nodiscard]] std::vector<const BuildSettings*> cudaUnitsReading(const std::string& file) const;
   /// The files that an #include in `includer` may mean. `spelled` has its quotes or brackets.
   [[nodiscard]] std::vector<std::string> resolve(llvm::StringRef spelled, const std::string& includer) const;
 
@@ -34,12 +37,14 @@ class WorkspaceFiles {
 
   void addFolder(const std::string& folder);
   void addFile(const std::string& file);
+  void addCommand(const std::string& unit, const Command& command);
   void addEdge(const std::string& includer, const std::string& header, bool isForHostCompiler);
 
   std::multimap<std::string, std::string, std::less<>> byName_;
   std::set<std::string> files_;
   std::set<std::string> folders_;
   std::set<std::string> hostUnits_;
+  std::map<std::string, BuildSettings> cudaUnits_;
   Edges includes_;
   Edges includers_;
   Edges hostIncluders_;

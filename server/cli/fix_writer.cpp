@@ -5,6 +5,7 @@
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "analysis/base/files.h"
@@ -31,6 +32,13 @@ std::error_code overwrite(const std::string& file, llvm::StringRef text) {
   return failure;
 }
 
+/// The spare lies beside the file, unless nothing can be created there.
+std::string spareFor(const std::string& file) {
+  llvm::SmallString<128> folder = llvm::sys::path::parent_path(file);
+  if (!fs::can_write(folder)) llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
+  return joinPath(folder, compose("{0}.{1}.fixed", llvm::sys::path::filename(file), std::random_device()()));
+}
+
 /// The change of one file. Its new text is first written to a spare file, so that a full disk shows before any harm.
 class Change {
  public:
@@ -38,7 +46,7 @@ class Change {
       : file_(std::move(file)),
         before_(std::move(before)),
         after_(applyEdits(file_, before_, edits)),
-        spare_(compose("{0}.{1}.fixed", file_, std::random_device()())),
+        spare_(spareFor(file_)),
         leftover_(spare_) {}
 
   [[nodiscard]] const std::string& file() const { return file_; }

@@ -23,6 +23,11 @@ def builds(project, *command):
     assert done.returncode == 0, done.stderr
 
 
+def database_of(project, commands):
+    entries = [{"directory": str(project.root), "file": name, "command": line} for name, line in commands.items()]
+    return {"compile_commands.json": json.dumps(entries)}
+
+
 @pytest.fixture
 def fix(run, project):
     """Writes the files, fixes a.cu, and returns the exit code with the texts that have changed."""
@@ -161,6 +166,9 @@ DOUBTFUL = {
     + HELPER
     + "#if WIDE\n__device__ long f(long);\n#endif\n",
     "an overload that needs a later type": KERNEL + "__device__ " + HELPER + "struct P {};\n__device__ int f(P);\n",
+    "a type between two parts of a namespace": "namespace n { int g() { return f({}); } }\nstruct P {};\n"
+    "namespace n { int f(P); }\n",
+    "a minimum whose width is the platform's": LOWER + "__global__ void k(int* p) { *p = std::min<size_t>(*p, 2); }\n",
     "a declaration that needs a later macro": KERNEL + "#define D __device__\nD " + HELPER,
     "a name that another configuration declares": "#ifdef CPU\ntypedef short half;\n#endif\nhalf h;\n",
     "a kernel that another configuration makes a function": "#ifdef CPU\n#define KERNEL\n#else\n"
@@ -201,10 +209,20 @@ def test_a_header_is_not_shared_by_an_include_for_nvcc_alone(fix):
 
 
 def test_a_header_is_shared_by_a_flag(fix, project):
-    commands = {"a.cu": "nvcc -c a.cu", "m.cpp": "g++ -include u.h -c m.cpp"}
-    database = [{"directory": str(project.root), "file": name, "command": line} for name, line in commands.items()]
-    files = {"u.h": "inline " + HELPER, "a.cu": INCLUDER, "m.cpp": "", "compile_commands.json": json.dumps(database)}
-    assert fix(files) == (1, {})
+    database = database_of(project, {"a.cu": "nvcc -c a.cu", "m.cpp": "g++ -include u.h -c m.cpp"})
+    assert fix({"u.h": "inline " + HELPER, "a.cu": INCLUDER, "m.cpp": "", **database}) == (1, {})
+
+
+def test_uses_a_macro_with_the_projects_own_switch_if_shared_code_does(fix):
+    macros = GUARDED.replace("__CUDACC__", "WITH_CUDA") + "HD inline int g() { return 1; }\n"
+    files = {"macros.h": macros, "u.h": '#include "macros.h"\ninline ' + HELPER, **SHARED}
+    assert fix(files, "-DWITH_CUDA") == (0, {"u.h": '#include "macros.h"\nHD inline ' + HELPER})
+
+
+def test_leaves_what_needs_a_flag_that_another_unit_lacks(fix, project):
+    header = LOWER + "inline int f(int x) { return std::min(x, 1) + threadIdx.x; }\n"
+    database = database_of(project, {"a.cu": "nvcc --expt-relaxed-constexpr -c a.cu", "b.cu": "nvcc -c b.cu"})
+    assert fix({"u.h": header, "a.cu": INCLUDER, "b.cu": '#include "u.h"\n', **database}) == (1, {})
 
 
 def test_offers_a_guarded_macro_for_review(offers, project):

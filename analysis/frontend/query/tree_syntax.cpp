@@ -38,6 +38,13 @@ void addNamesOfDeclarations(const Decl& declaration, std::vector<Spot>& names) {
   }
 }
 
+/// The next declaration in the text, even if the namespace around this one ends first.
+const Decl* nextAfter(const Decl& declaration) {
+  if (const Decl* next = declaration.getNextDeclInContext()) return next;
+  const auto* around = cast<Decl>(declaration.getLexicalDeclContext());
+  return isa<TranslationUnitDecl>(around) ? nullptr : nextAfter(*around);
+}
+
 /// Whether a declaration introduces one of the words, or may change what they mean.
 bool introduces(const Decl& declaration, ArrayRef<StringRef> words) {
   const auto* named = dyn_cast<NamedDecl>(&declaration);
@@ -274,8 +281,11 @@ class TreeSyntax final : public Syntax {
     std::vector<StringRef> words = wordsOf(places_.textIn(prototype.head));
     llvm::erase(words, function.getName());
     for (const ParmVarDecl* parameter : function.parameters()) llvm::erase(words, parameter->getName());
-    for (const Decl* between = &user; between != nullptr && between != &declaration;
-         between = between->getNextDeclInContext()) {
+    const auto isBehind = [&](const Decl& other) {
+      return !other.isImplicit() && places_.isBefore(spotOf(declaration.getLocation()), spotOf(other.getBeginLoc()));
+    };
+    for (const Decl* between = &user; between != nullptr && between != &declaration && !isBehind(*between);
+         between = nextAfter(*between)) {
       if (introduces(*between, words)) return std::nullopt;
     }
     const auto isOtherMacro = [&](StringRef word) {

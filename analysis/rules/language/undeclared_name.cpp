@@ -56,7 +56,7 @@ Fixes otherFixes(const Scene& scene, const CompilerError& error) {
     };
     const bool bringsHalf = *header == "cuda_fp16.h" || *header == "cuda_bf16.h" || *header == "mma.h";
     return fix.include(error.spot, *header)
-        .doubtIf(isUsers(error.name) || (bringsHalf && (isUsers("half") || isUsers("half2"))))
+        .doubtIf((error.types.empty() && isUsers(error.name)) || (bringsHalf && (isUsers("half") || isUsers("half2"))))
         .offer(compose("Include <{0}>", *header), FixSafety::KeepsMeaning);
   }
   if (!error.function || error.kind != CompilerErrorKind::UndeclaredName) return {};
