@@ -203,6 +203,14 @@ def test_spells_the_specifiers_as_a_shared_header_does(fix, project, head, speci
     builds(project, "g++", "-fsyntax-only", "m.cpp")
 
 
+def test_a_macro_goes_behind_a_members_attributes(fix, project):
+    header = INLINING + "struct S { [[nodiscard]] int f() { return 1; } };\n"
+    unit = '#include "u.h"\n__global__ void k(int* p) { *p = S().f(); }\n'
+    files = {"u.h": header, "a.cu": unit, "m.cpp": '#include "u.h"\n'}
+    assert fix(files) == (0, {"u.h": header.replace("]] ", "]] FN ")})
+    builds(project, "g++", "-fsyntax-only", "m.cpp")
+
+
 def test_a_header_is_not_shared_by_an_include_for_nvcc_alone(fix):
     files = {"u.h": "inline " + HELPER, "a.cu": INCLUDER, "m.cpp": '#ifdef __CUDACC__\n#include "u.h"\n#endif\n'}
     assert fix(files) == (0, {"u.h": BOTH + "inline " + HELPER})

@@ -221,16 +221,34 @@ class TreeSyntax final : public Syntax {
  private:
   [[nodiscard]] const LangOptions& language() const { return compilation_.context().getLangOpts(); }
 
-  [[nodiscard]] std::optional<Range> afterBrackets(SourceLocation open) const {
+  /// The location is invalid if a macro writes the brackets, or they do not close.
+  [[nodiscard]] SourceLocation closingBracket(SourceLocation open) const {
     SourceLocation last = open;
     for (int depth = 1; depth > 0;) {
       const std::optional<Token> next =
           last.isFileID() ? Lexer::findNextToken(last, sources_, language()) : std::nullopt;
-      if (!next || next->is(tok::eof)) return std::nullopt;
+      if (!next || next->is(tok::eof)) return {};
       depth += static_cast<int>(next->is(tok::l_square)) - static_cast<int>(next->is(tok::r_square));
       last = next->getLocation();
     }
-    return places_.before(last.getLocWithOffset(1));
+    return last;
+  }
+
+  [[nodiscard]] std::optional<Range> afterBrackets(SourceLocation open) const {
+    const SourceLocation close = closingBracket(open);
+    return close.isValid() ? places_.before(close.getLocWithOffset(1)) : std::nullopt;
+  }
+
+  /// A member's declaration starts at its `[[attributes]]`, which no specifier may precede.
+  [[nodiscard]] SourceLocation behindAttributes(SourceLocation start) const {
+    Token first;
+    if (start.isInvalid() || !start.isFileID() || Lexer::getRawToken(start, first, sources_, language()) ||
+        first.isNot(tok::l_square))
+      return start;
+    const SourceLocation close = closingBracket(start);
+    const std::optional<Token> next =
+        close.isValid() ? Lexer::findNextToken(close, sources_, language()) : std::nullopt;
+    return next ? behindAttributes(next->getLocation()) : start;
   }
 
   /// Clang starts a declaration behind the attributes that lead it.
@@ -328,7 +346,7 @@ class TreeSyntax final : public Syntax {
     };
     if (declaration.getLocation().isFileID() &&
         llvm::none_of(only<DeclaratorDecl>(declaration.getLexicalDeclContext()->noload_decls()), sharesSpecifiers)) {
-      result.specifierPlace = places_.before(declaration.getInnerLocStart());
+      result.specifierPlace = places_.before(behindAttributes(declaration.getInnerLocStart()));
       const SourceLocation name =
           declaration.getQualifierLoc() ? declaration.getQualifierLoc().getBeginLoc() : declaration.getLocation();
       if (!result.specifierPlace) result.specifierPlace = places_.before(name);
