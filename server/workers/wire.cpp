@@ -1,5 +1,6 @@
 #include "server/workers/wire.h"
 
+#include <boost/pfr/core.hpp>
 #include <nlohmann/json.hpp>
 
 #include "analysis/base/text.h"
@@ -16,7 +17,7 @@ struct nlohmann::adl_serializer<std::optional<Value>> {
   // NOLINTEND(readability-identifier-naming)
 };
 
-/// A file has thousands, and both ends are the same program.
+/// Occurrences travel as raw bytes: a file has thousands, and both ends are the same program.
 template <>
 struct nlohmann::adl_serializer<std::vector<cudals::Occurrence>> {
   // NOLINTBEGIN(readability-identifier-naming): the library's names
@@ -31,51 +32,23 @@ struct nlohmann::adl_serializer<std::vector<cudals::Occurrence>> {
   // NOLINTEND(readability-identifier-naming)
 };
 
-namespace cudals {
+/// Every struct travels as the list of its fields, so that none can be forgotten here, or in a key of the cache.
+template <typename Value>
+struct nlohmann::adl_serializer<Value, std::enable_if_t<std::is_class_v<Value> && std::is_aggregate_v<Value>>> {
+  // NOLINTBEGIN(readability-identifier-naming): the library's names
+  static void to_json(json& encoded, const Value& value) {
+    encoded = json::array();
+    boost::pfr::for_each_field(value, [&](const auto& field) { encoded.emplace_back(field); });
+  }
+  static void from_json(const json& encoded, Value& value) {
+    boost::pfr::for_each_field(value, [&]<typename Field>(Field& field, std::size_t index) {
+      field = encoded.at(index).template get<Field>();
+    });
+  }
+  // NOLINTEND(readability-identifier-naming)
+};
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, number, variant)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, includeFolders, major, minor, origin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarningSettings, byNumber, allOff, allAreErrors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildSettings, unit, described, isCuda, isOpenCl, suppliedNames, compiler,
-                                   hostCompiler, toolkit, languageFlags, preIncludes, standard, architectures,
-                                   architectureIsGuess, relocatable, extendedLambda, relaxedConstexpr, deviceDebug,
-                                   staticTemplateStubs, stopsAtPtx, assemblesPartly, chips, isStrict, warnings,
-                                   libraryFlags, ruleLevels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pass, device)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, settings, pass, workspaceFolders, cacheFolder, urgency)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, file, begin, end)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, range, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, severity, range, message, notes, entry)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, range, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safety, edits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hover, range, declaration, paragraphs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Named, key, name, scope, kind, side, place, isDefined)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hint, offset, label, isArgument)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline, named, occurrences, hints)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, name, kind, detail, side, isUsable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, label, parameters, side, isUsable)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completion, candidates, signatures, wordStart, isCut, argument)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, key, name, word, declaration, kind, isExternC, isInstantiation)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, symbol, binding, onHost, onDevice, place, end)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Need, symbol, onDevice, isOutOfReach, declaredIn)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypeLayout, type, bytes, offsets)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLayout, declaration, name, isInstantiation, onDevice, parameters)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Linkage, definitions, needs, layouts, isPartial)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinkFault, kind, key, onDevice, severity, message, notes, fixes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, findings, complete, inputs, libraryInputs, linkage, furtherArchitectures,
-                                   passesAreAlike, callsForOtherPasses, wantedPrefixes)
-
-namespace wire {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Splice, file, offset, removed, inserted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Update, revision, splices, closed, linkFaults)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, findings, linkage, inputs, libraryInputs, fingerprint)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, topic, range, rule, id)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Precompile, prefix)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pulse, revision)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GaveUp, cause)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reported, revision, report, memoryBytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, id, hover, fixes, outline, completion)
+namespace cudals::wire {
 
 namespace {
 
@@ -130,5 +103,4 @@ std::optional<Stored> decodeStored(std::string_view bytes) {
   return stored;
 }
 
-}  // namespace wire
-}  // namespace cudals
+}  // namespace cudals::wire
