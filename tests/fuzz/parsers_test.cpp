@@ -43,6 +43,7 @@ void expectHarmlessSettingsFrom(const char* name, const std::string& sample) {
     const Texts none;
     IncludeGraph graph(none);
     const BuildSettings settings = project.settingsFor(unit, graph);
+    if (project.isExcluded(unit)) EXPECT_EQ(project.unitFor(unit, {}), std::nullopt);
     EXPECT_FALSE(settings.architectures.empty());
     EXPECT_THAT(settings.languageFlags, testing::Each(testing::ContainsRegex(
                                             "^-(D|U|I|isystem|iquote|pthread|f(un|signed|no-|short|char8|template))")));
@@ -59,6 +60,22 @@ TEST(Fuzz, ProjectFiles) {
   expectHarmlessSettingsFrom("cudals.yaml",
                              "flags: [-DA, \"-I inc\"]\narchitectures:\n  - sm_80\nexclude: [\"*.gen.cu\", &a b, "
                              "*a]\nconfiguration: Release|x64\nrules:\n  overload: off # why\n");
+}
+
+/// Each short pattern is either refused or can be matched, and one without special characters takes just its own path.
+TEST(Fuzz, ExcludePatterns) {
+  const Scratch folder;
+  std::vector<std::string> patterns = {""};
+  for (std::size_t next = 0; patterns[next].size() < 4; ++next) {
+    for (const char c : llvm::StringRef("a/\\[]*.!-")) patterns.push_back(patterns[next] + c);
+  }
+  for (const std::string& pattern : patterns) {
+    const ProjectFile file = readProjectFile(folder.write("cudals.yaml", "exclude: '" + pattern + "'"), {});
+    ASSERT_EQ(file.excluded.size() + file.mistakes.size(), 1U) << pattern;
+    const bool excludes = file.excludes(folder.path("a/b.cu"));
+    if (llvm::StringRef(pattern).find_first_not_of("a/") == std::string::npos)
+      EXPECT_EQ(excludes, llvm::StringRef(pattern).rtrim('/') == "a") << pattern;
+  }
 }
 
 TEST(Fuzz, VisualStudioProjects) {

@@ -79,18 +79,21 @@ class Reader {
   }
 
   void setToolkit(const std::string& folder, yaml::Node& node) {
-    if (std::string root = realPath(folder, file_.folder()); toolkitAt(root)) {
+    // Links stay unresolved, so that they can be watched.
+    std::string root = llvm::sys::path::is_absolute(folder) ? folder : joinPath(file_.folder(), folder);
+    if (toolkitAt(root)) {
       file_.toolkit = std::move(root);
     } else {
       complain(node, compose("'{0}' holds no CUDA headers", folder));
     }
   }
 
-  void addExclusion(const std::string& pattern, yaml::Node& node) {
+  void addExclusion(const std::string& written, yaml::Node& node) {
+    const StringRef pattern = llvm::sys::path::remove_leading_dotslash(StringRef(written).rtrim('/'));
     if (llvm::Error failure = llvm::GlobPattern::create(pattern).takeError()) {
-      complain(node, llvm::toString(std::move(failure)));
+      complain(node, compose("'{0}' is not a valid pattern: {1}", written, llvm::toString(std::move(failure))));
     } else {
-      file_.excluded.push_back(llvm::sys::path::remove_leading_dotslash(StringRef(pattern).rtrim('/')).str());
+      file_.excluded.push_back(pattern.str());
     }
   }
 
@@ -167,12 +170,13 @@ std::string ProjectFile::folder() const { return llvm::sys::path::parent_path(pa
 
 bool ProjectFile::excludes(StringRef file) const {
   if (excluded.empty()) return false;
-  const std::string relative = llvm::sys::path::convert_to_slash(file.drop_front(folder().size()).ltrim("/\\"));
+  const std::string relative = llvm::sys::path::convert_to_slash(file.substr(folder().size()).ltrim("/\\"));
   return llvm::any_of(excluded, [&](const std::string& text) {
-    const llvm::GlobPattern pattern = llvm::cantFail(llvm::GlobPattern::create(text));
+    const std::optional<llvm::GlobPattern> pattern = llvm::expectedToOptional(llvm::GlobPattern::create(text));
+    if (!pattern) return false;
     // A folder that matches takes all below it along.
     StringRef part = relative;
-    while (!part.empty() && !pattern.match(part)) part = llvm::sys::path::parent_path(part);
+    while (!part.empty() && !pattern->match(part)) part = llvm::sys::path::parent_path(part);
     return !part.empty();
   });
 }
