@@ -79,7 +79,9 @@ const LinkFault* faultOf(const Scene& scene, const OutsideUse& use) {
   const Symbol* symbol = scene.linkFaults.empty() ? nullptr : use.used.symbol(scene);
   if (symbol == nullptr) return nullptr;
   const LinkFault* fault = llvm::find_if(scene.linkFaults, [&](const LinkFault& each) {
-    return each.kind < LinkFault::Kind::Duplicate && each.onDevice == use.onDevice && each.key == symbol->key;
+    // A fault may stem from an earlier state of the unit, in which the use was of the other kind.
+    return each.kind < LinkFault::Kind::Duplicate && (each.kind == LinkFault::Kind::OutOfReach) == use.isOutOfReach &&
+           each.onDevice == use.onDevice && each.key == symbol->key;
   });
   return fault != scene.linkFaults.end() ? fault : nullptr;
 }

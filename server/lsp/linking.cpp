@@ -22,14 +22,16 @@ void Linking::refresh() {
   if (linksAgain_) return;
   std::erase_if(known_, [&](const auto& each) { return !pool_.units().contains(each.first); });
   for (const auto& [name, unit] : pool_.units()) {
-    known_[name].settings = unit.checker->settings();
+    // Under other settings, the unit has other symbols.
+    if (known_[name].settings != unit.checker->settings()) known_[name] = {unit.checker->settings()};
     if (unit.checker->isComplete()) known_[name].linkage = std::make_shared<const Linkage>(unit.checker->linkage());
   }
   index_.link(texts_, known_, [this, changes = changes_](const LinkFaults& faults) {
     isLinking_ = false;
     for (auto& [name, unit] : pool_.units()) {
       const auto found = faults.find(name);
-      if (found == faults.end() || changes != changes_) continue;
+      if (found == faults.end() || changes != changes_ || known_.at(name).settings != unit.checker->settings())
+        continue;
       linked_.insert(name);
       if (std::exchange(unit.linkFaults, found->second) != found->second) pool_.outdate(unit);
     }
