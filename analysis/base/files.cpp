@@ -73,7 +73,7 @@ llvm::Error replaceFile(const std::string& path, llvm::StringRef bytes) {
 
 bool isWrittenSince(const std::string& path, std::chrono::system_clock::time_point start) {
   fs::file_status status;
-  return !fs::status(path, status) && status.getLastModificationTime() > start &&
+  return !fs::status(path, status, /*follow=*/false) && status.getLastModificationTime() > start &&
          status.getLastModificationTime() <= std::chrono::system_clock::now();
 }
 

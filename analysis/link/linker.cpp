@@ -30,14 +30,16 @@ bool isBuiltInType(llvm::StringRef word) {
 /// The linking of one unit.
 class Linker::Link {
  public:
-  Link(Linker& linker, const BuildSettings& unit, const Linkage& own, Programs& programs, const LinkedProgram& program)
+  Link(Linker& linker, const BuildSettings& unit, const Linkage& own, Programs& programs, const LinkedProgram& program,
+       std::string target)
       : linker_(linker),
         scans_(linker.scans_),
         database_(linker.project_.databaseFor(unit.unit)),
         unit_(unit),
         own_(own),
         programs_(programs),
-        program_(program) {}
+        program_(program),
+        target_(std::move(target)) {}
 
   LinkOutcome run() {
     for (const Definition& definition : own_.definitions) {
@@ -59,8 +61,10 @@ class Linker::Link {
     bool isOver = false;
   };
 
+  const BuildSettings& settingsOf(const std::string& unit) { return linker_.settingsOf(unit, target_); }
+
   const Linkage* linkageOf(const std::string& unit) {
-    const BuildSettings& settings = linker_.settingsOf(unit);
+    const BuildSettings& settings = settingsOf(unit);
     const Linkage* linkage = linker_.linkageOf_(settings);
     if (linkage == nullptr && !llvm::is_contained(outcome_.missing, settings)) outcome_.missing.push_back(settings);
     return linkage;
@@ -69,7 +73,7 @@ class Linker::Link {
   /// The source and what it includes.
   std::vector<std::string> filesOf(const std::string& source) {
     std::vector<std::string> files = {source};
-    llvm::append_range(files, linker_.graph_.includedBy(linker_.settingsOf(source)));
+    llvm::append_range(files, linker_.graph_.includedBy(settingsOf(source)));
     return files;
   }
 
@@ -94,7 +98,7 @@ class Linker::Link {
     for (const std::string& peer : peers) {
       const Linkage* theirs = linkageOf(peer);
       if (theirs == nullptr) return;
-      const BuildSettings& other = linker_.settingsOf(peer);
+      const BuildSettings& other = settingsOf(peer);
       const auto twin = llvm::find_if(theirs->definitions, [&](const Definition& each) {
         const bool clashOnDevice = mine.onDevice && each.onDevice && unit_.relocatable && other.relocatable;
         return each.binding == Binding::Strong && each.symbol.key == mine.symbol.key &&
@@ -155,7 +159,7 @@ class Linker::Link {
       if (!isCOrCpp(source)) return scans_.mentions(source, need.symbol.word);
       const std::vector<std::string> files = filesOf(source);
       return scans_.stampOf(source) == 0 || mentions(files, need.symbol.word) ||
-             scans_.mayPaste(files, need.symbol.word) || linker_.graph_.hasLooseEnds(linker_.settingsOf(source));
+             scans_.mayPaste(files, need.symbol.word) || linker_.graph_.hasLooseEnds(settingsOf(source));
     });
     ask(search, std::move(indirect));
     if (std::optional<LinkFault> fault = search.isOver ? std::nullopt : faultOf(search))
@@ -165,7 +169,7 @@ class Linker::Link {
   /// One executable does not use the definitions of another.
   bool belongsElsewhere(const std::string& source) {
     const auto listed = database_.find(source);
-    if (program_.main.empty() || program_.holds(source) || listed == database_.end() || listed->second.isShared)
+    if (program_.main.empty() || program_.holds(source) || listed == database_.end() || !listed->second.others.empty())
       return false;
     if (scans_.mainIn(source) == SourceScans::Main::Surely) return true;
     const LinkedProgram* other = listed->second.target.empty() ? nullptr : programs_.of(source);
@@ -176,7 +180,7 @@ class Linker::Link {
   bool isCommandKnown(const std::string& source) {
     const auto listed = database_.find(source);
     if (!isCOrCpp(source) || (listed != database_.end() && listed->second.hasVariants)) return false;
-    const BuildSettings& settings = linker_.settingsOf(source);
+    const BuildSettings& settings = settingsOf(source);
     // g++ reads a .c file as C++.
     return !source.ends_with(".c") || settings.isCuda ||
            (listed != database_.end() && compilesPlainCpp(listed->second) &&
@@ -196,7 +200,7 @@ class Linker::Link {
       if (!isCommandKnown(source)) {
         search.isOver = true;
       } else if (const Linkage* linkage = linkageOf(source)) {
-        consider(search, linker_.settingsOf(source), *linkage);
+        consider(search, settingsOf(source), *linkage);
       } else {
         ++unknown;
       }
@@ -288,13 +292,33 @@ class Linker::Link {
   const Linkage& own_;
   Programs& programs_;
   const LinkedProgram& program_;
+  std::string target_;
   LinkOutcome outcome_;
 };
 
-const BuildSettings& Linker::settingsOf(const std::string& unit) {
-  const auto [known, isNew] = settings_.try_emplace(unit);
-  if (isNew) known->second = project_.settingsFor(unit, graph_);
+const BuildSettings& Linker::settingsOf(const std::string& unit, const std::string& target) {
+  const CompileDatabase*& database = databases_[unit];
+  if (database == nullptr) database = &project_.databaseFor(unit);
+  const Command* later = nullptr;
+  if (const auto listed = database->find(unit);
+      listed != database->end() && !target.empty() && listed->second.target != target) {
+    const std::vector<Command>& others = listed->second.others;
+    if (const auto found = std::ranges::find(others, target, &Command::target); found != others.end()) later = &*found;
+  }
+  const auto [known, isNew] = settings_.try_emplace({unit, later});
+  if (isNew)
+    known->second = later != nullptr ? project_.settingsFor(unit, *later, graph_) : project_.settingsFor(unit, graph_);
   return known->second;
+}
+
+std::optional<std::string> Linker::targetOf(const BuildSettings& unit) {
+  const CompileDatabase& database = project_.databaseFor(unit.unit);
+  const auto listed = database.find(unit.unit);
+  if (listed == database.end()) return "";
+  for (const Command* command : listed->second.all()) {
+    if (settingsOf(unit.unit, command->target) == unit) return command->target;
+  }
+  return std::nullopt;
 }
 
 Programs& Linker::programsAround(const std::string& unit) {
@@ -310,10 +334,11 @@ LinkOutcome Linker::link(const BuildSettings& unit, const Linkage& linkage) {
     return each.binding == Binding::Strong && (unit.described || each.place.file != unit.unit);
   };
   LinkOutcome outcome;
-  if (!linkage.needs.empty() || llvm::any_of(linkage.definitions, mayClash)) {
+  const bool concernsOthers = !linkage.needs.empty() || llvm::any_of(linkage.definitions, mayClash);
+  if (const std::optional<std::string> target = concernsOthers ? targetOf(unit) : std::nullopt) {
     Programs& programs = programsAround(unit.unit);
-    if (const LinkedProgram* program = programs.of(unit.unit))
-      outcome = Link(*this, unit, linkage, programs, *program).run();
+    if (const LinkedProgram* program = target->empty() ? programs.of(unit.unit) : &programs.ofTarget(*target))
+      outcome = Link(*this, unit, linkage, programs, *program, *target).run();
   }
   llvm::append_range(outcome.faults, layoutFaults(linkage));
   return outcome;

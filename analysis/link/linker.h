@@ -31,14 +31,19 @@ class Linker {
  private:
   class Link;
 
-  const BuildSettings& settingsOf(const std::string& unit);
+  /// Under the unit's first command for the target, or else under its first command of all.
+  const BuildSettings& settingsOf(const std::string& unit, const std::string& target);
+  /// The target for which a unit has these settings, which is empty where the description names none. Nothing if the
+  /// other units' settings for that build cannot be told, as for the second configuration of one target.
+  std::optional<std::string> targetOf(const BuildSettings& unit);
   Programs& programsAround(const std::string& unit);
 
   Project& project_;
   SourceScans& scans_;
   IncludeGraph graph_;
   std::function<const Linkage*(const BuildSettings&)> linkageOf_;
-  std::map<std::string, BuildSettings> settings_;
+  std::map<std::pair<std::string, const Command*>, BuildSettings> settings_;
+  std::map<std::string, const CompileDatabase*> databases_;
   std::map<std::pair<const CompileDatabase*, std::string>, std::unique_ptr<Programs>> programs_;
 };
 

@@ -20,7 +20,13 @@ bool isSource(llvm::StringRef file) {
 
 Programs::Programs(Project& project, const CompileDatabase& database, std::string workspaceFolder, SourceScans& scans)
     : project_(project), database_(database), workspaceFolder_(std::move(workspaceFolder)), scans_(scans) {
-  for (const auto& [unit, command] : database_) targets_[command.target].push_back(unit);
+  for (const auto& [unit, first] : database_) {
+    for (const Command* command : first.all()) {
+      std::vector<std::string>& units = targets_[command->target];
+      const bool isNew = units.empty() || units.back() != unit;
+      if (isNew && (command == &first || !command->target.empty())) units.push_back(unit);
+    }
+  }
 }
 
 const std::vector<std::string>& Programs::unitsWithoutTarget() {
@@ -28,7 +34,7 @@ const std::vector<std::string>& Programs::unitsWithoutTarget() {
   if (!database_.empty()) return withoutTarget_.emplace(targets_[""]);
   std::vector<std::string>& units = withoutTarget_.emplace(project_.unitsBelow(workspaceFolder_));
   llvm::copy_if(project_.pathsIn(workspaceFolder_), std::back_inserter(units), [&](const std::string& file) {
-    return isCOrCpp(file) && !file.ends_with(".cu") && scans_.stampOf(file) != 0;
+    return isCOrCpp(file) && !file.ends_with(".cu") && scans_.stampOf(file) != 0 && scans_.isRealPath(file);
   });
   llvm::sort(units);
   return units;
@@ -58,14 +64,18 @@ const LinkedProgram& Programs::make(const std::string& name, std::vector<std::st
   return program;
 }
 
+const LinkedProgram& Programs::ofTarget(const std::string& target) {
+  const auto known = programs_.find(target);
+  return known != programs_.end() ? known->second : make(target, targets_[target], true);
+}
+
 const LinkedProgram* Programs::of(const std::string& unit) {
   const auto listed = database_.find(unit);
-  const bool isTarget = listed != database_.end() && !listed->second.target.empty();
-  if (!isTarget && !std::ranges::binary_search(unitsWithoutTarget(), unit)) return nullptr;
-  const std::string name = isTarget ? listed->second.target : mainAround(unit);
+  if (listed != database_.end() && !listed->second.target.empty()) return &ofTarget(listed->second.target);
+  if (!std::ranges::binary_search(unitsWithoutTarget(), unit)) return nullptr;
+  const std::string name = mainAround(unit);
   if (name.empty()) return nullptr;
   const auto known = programs_.find(name);
-  if (isTarget) return known != programs_.end() ? &known->second : &make(name, targets_[name], true);
   const LinkedProgram& program = known != programs_.end() ? known->second : make(name, unitsAround(name), false);
   // So large a tree is seldom one program, and its units are too many to parse on a guess.
   constexpr std::size_t mostUndescribedUnits = 100;

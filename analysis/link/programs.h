@@ -28,6 +28,8 @@ class Programs {
 
   /// Null where it is not known.
   const LinkedProgram* of(const std::string& unit);
+  /// The units that have a command for this target of the description.
+  const LinkedProgram& ofTarget(const std::string& target);
   /// Every file that could hold a definition, listed or not: sorted, with its words scanned.
   const std::vector<std::string>& allSources();
 

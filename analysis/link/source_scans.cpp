@@ -4,9 +4,11 @@
 
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
 #include "analysis/base/files.h"
+#include "analysis/base/links.h"
 #include "analysis/base/text.h"
 
 namespace cudals {
@@ -18,7 +20,8 @@ std::uint32_t hashOf(StringRef word) { return static_cast<std::uint32_t>(llvm::x
 
 std::vector<std::uint32_t> wordsIn(StringRef text) {
   auto words = llvm::map_to_vector(wordsOf(text), hashOf);
-  llvm::sort(words);
+  // LLVM's sort would use qsort, which takes twice as long.
+  std::ranges::sort(words);
   return {words.begin(), llvm::unique(words)};
 }
 
@@ -59,6 +62,22 @@ SourceScans::Main findMain(StringRef text) {
 void SourceScans::lookAgain(Texts unsaved) {
   unsaved_ = std::move(unsaved);
   ++look_;
+  watchStamps_.clear();
+  realPaths_.clear();
+}
+
+std::uint64_t SourceScans::watchStampOf(StringRef path) {
+  const auto [known, isNew] = watchStamps_.try_emplace(path);
+  if (isNew) known->second = llvm::xxh3_64bits(watchStamp(path.str()));
+  return known->second;
+}
+
+bool SourceScans::isRealPath(StringRef file) {
+  if (file.empty()) return true;
+  if (const auto known = realPaths_.find(file); known != realPaths_.end()) return known->second;
+  const bool isReal = !isLink(file.str()) && isRealPath(llvm::sys::path::parent_path(file));
+  realPaths_[file] = isReal;
+  return isReal;
 }
 
 SourceScans::File& SourceScans::look(StringRef file) {

@@ -21,9 +21,14 @@ class SourceScans {
   void lookAgain(Texts unsaved);
   [[nodiscard]] const Texts& unsaved() const { return unsaved_; }
 
-  /// Of its size, time and identity on disk. 0 for a missing file, as is the next.
+  /// A hash of the file's size, time and inode; 0 if the file is missing.
   std::uint64_t stampOf(llvm::StringRef file) { return look(file).stamp; }
+  /// A hash of the file's text; 0 if the file is missing.
   std::uint64_t digestOf(llvm::StringRef file);
+  /// A hash of the path's `watchStamp`.
+  std::uint64_t watchStampOf(llvm::StringRef path);
+  /// Whether no link lies on the way to the file.
+  bool isRealPath(llvm::StringRef file);
   Main mainIn(llvm::StringRef file) { return scanned(file).main; }
   /// Whether the preprocessor's `##` could make the word from pieces in these files.
   bool mayPaste(llvm::ArrayRef<std::string> files, llvm::StringRef word);
@@ -58,6 +63,9 @@ class SourceScans {
   Texts unsaved_;
   unsigned look_ = 1;
   llvm::StringMap<File> files_;
+  /// These two hold until the next `lookAgain`.
+  llvm::StringMap<std::uint64_t> watchStamps_;
+  llvm::StringMap<bool> realPaths_;
   /// By word. It keeps the files that had the word once.
   llvm::DenseMap<std::uint64_t, std::vector<llvm::StringRef>> mentions_;
 };

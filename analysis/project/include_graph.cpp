@@ -9,6 +9,7 @@
 #include <llvm/Support/Path.h>
 
 #include "analysis/base/files.h"
+#include "analysis/base/raw_text.h"
 #include "analysis/base/text.h"
 #include "analysis/project/file_tree.h"
 
@@ -40,14 +41,24 @@ std::set<std::string> searchedFolders(const BuildSettings& unit, llvm::ArrayRef<
   return folders;
 }
 
+bool hasAnyToken(const std::string& text, llvm::ArrayRef<StringRef> words) {
+  // The search spares most files the lexer.
+  return llvm::any_of(words, [&](StringRef word) { return StringRef(text).contains(word); }) &&
+         llvm::any_of(tokensOf(text), [&](StringRef token) { return llvm::is_contained(words, token); });
+}
+
 std::string IncludeGraph::textOf(const std::string& file) const { return *currentText(unsaved_, file); }
 
-const IncludeGraph::Scan& IncludeGraph::scanOf(const std::string& file) {
-  const auto [known, isNew] = scans_.try_emplace(file);
+bool IncludeGraph::showsCuda(const std::string& file) {
+  const auto [known, isNew] = showsCuda_.try_emplace(file);
+  if (isNew) known->second = hasAnyToken(textOf(file), {"<<<", "__global__", "threadIdx"});
+  return known->second;
+}
+
+const std::vector<IncludeGraph::Include>& IncludeGraph::includesOf(const std::string& file) {
+  const auto [known, isNew] = includes_.try_emplace(file);
   if (!isNew) return known->second;
   const std::string text = textOf(file);
-  known->second.showsCuda = llvm::any_of(std::array{"<<<", "__global__", "threadIdx"},
-                                         [&](StringRef sign) { return StringRef(text).contains(sign); });
   for (StringRef line : llvm::split(text, '\n')) {
     line = line.ltrim(" \t\xEF\xBB\xBF");
     if (!line.consume_front("#")) continue;
@@ -56,7 +67,7 @@ const IncludeGraph::Scan& IncludeGraph::scanOf(const std::string& file) {
     line = line.ltrim();
     const bool quoted = line.consume_front("\"");
     const bool isNamed = quoted || line.consume_front("<");
-    known->second.includes.push_back({isNamed ? line.split(quoted ? '"' : '>').first.str() : "", quoted});
+    known->second.push_back({isNamed ? line.split(quoted ? '"' : '>').first.str() : "", quoted});
   }
   return known->second;
 }
@@ -88,7 +99,7 @@ std::set<std::string> IncludeGraph::walk(const BuildSettings& unit,
     const std::string file = std::move(pending.back());
     pending.pop_back();
     if (!seen.insert(file).second) continue;
-    for (const Include& include : scanOf(file).includes) {
+    for (const Include& include : includesOf(file)) {
       std::string found = resolve(include, file);
       if (found.empty() && onMissing) {
         onMissing(include, file);

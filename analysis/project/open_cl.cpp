@@ -40,4 +40,6 @@ std::vector<std::string> namesSuppliedTo(const std::string& unit, llvm::ArrayRef
   return {names.begin(), names.end()};
 }
 
+bool holdsOpenClKernel(const std::string& file) { return StringRef(readFile(file).value_or("")).contains("kernel"); }
+
 }  // namespace cudals

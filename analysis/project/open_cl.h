@@ -11,4 +11,7 @@ namespace cudals {
 /// the names that the files around `unit` could give it that way, sorted.
 std::vector<std::string> namesSuppliedTo(const std::string& unit, llvm::ArrayRef<std::string> workspaceFiles);
 
+/// Tells an OpenCL program from a file of helpers, and from Lisp, which has the same ending.
+bool holdsOpenClKernel(const std::string& file);
+
 }  // namespace cudals

@@ -3,10 +3,10 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Process.h>
 
 #include "analysis/base/files.h"
 #include "analysis/base/text.h"
+#include "analysis/project/command/environment.h"
 #include "analysis/project/command/targets.h"
 #include "analysis/project/descriptions/script_hints.h"
 #include "analysis/project/file_tree.h"
@@ -35,30 +35,7 @@ bool mayBeCuda(StringRef unit, const Command& command) {
          llvm::any_of(command.words, [](StringRef word) { return word.contains("nvcc") || word.ends_with("cuda"); });
 }
 
-std::vector<std::string> cudaUnitsOf(const CompileDatabase& database) {
-  std::vector<std::string> units;
-  for (const auto& [unit, command] : database) {
-    if (mayBeCuda(unit, command) && (unit.ends_with(".cu") || readCommand(command, unit).isCuda)) units.push_back(unit);
-  }
-  return units;
-}
-
-std::vector<std::string> flagsFromEnvironment(StringRef variable) {
-  return splitCommandLine(llvm::sys::Process::GetEnv(variable).value_or(""));
-}
-
-void addFlags(Command& command, llvm::ArrayRef<std::string> flags) {
-  command.words.erase(llvm::find(command.words, "&&"), command.words.end());
-  const auto nvcc = llvm::find_if(command.words, [](StringRef word) { return word.contains("nvcc"); });
-  if (nvcc != command.words.end()) {
-    const std::vector<std::string> prepended = flagsFromEnvironment("NVCC_PREPEND_FLAGS");
-    command.words.insert(nvcc + 1, prepended.begin(), prepended.end());
-    llvm::append_range(command.words, flagsFromEnvironment("NVCC_APPEND_FLAGS"));
-  }
-  llvm::append_range(command.words, flags);
-}
-
-/// It takes only what is likely to remove false errors, and unlikely to add any.
+/// Takes from the build scripts only what is likely to remove false errors, and unlikely to add any.
 void followHints(const ScriptHints& hints, IncludeGraph& graph, BuildSettings& settings) {
   settings.relaxedConstexpr |= hints.relaxedConstexpr;
 
@@ -103,9 +80,28 @@ void adaptToThisSystem(BuildSettings& settings) {
 
 }  // namespace
 
+std::vector<std::string> cudaUnitsOf(const CompileDatabase& database) {
+  std::vector<std::string> units;
+  for (const auto& [unit, command] : database) {
+    if (mayBeCuda(unit, command) && (unit.ends_with(".cu") || readCommand(command, unit).isCuda)) units.push_back(unit);
+  }
+  return units;
+}
+
+std::string Project::placeOf(const std::string& file) const {
+  for (StringRef part = file; !linksOutward_.empty() && !part.empty(); part = paths::parent_path(part)) {
+    if (const auto link = linksOutward_.find(part); link != linksOutward_.end())
+      return link->second + file.substr(part.size());
+  }
+  return file;
+}
+
+std::string Project::folderOf(const std::string& file) const { return paths::parent_path(placeOf(file)).str(); }
+
 std::string Project::workspaceFolderOf(const std::string& file) const {
+  const std::string place = placeOf(file);
   for (const std::string& folder : options_.folders) {
-    if (isInside(file, folder)) return folder;
+    if (isInside(place, folder)) return folder;
   }
   return fs::is_directory(file) ? file : paths::parent_path(file).str();
 }
@@ -113,29 +109,50 @@ std::string Project::workspaceFolderOf(const std::string& file) const {
 bool Project::forgetIfChanged() {
   if (!descriptions_.forgetIfChanged()) return false;
   toolkits_.clear();
+  libraries_.clear();
   forgetFileLists();
   return true;
 }
 
 const CompileDatabase& Project::databaseFor(const std::string& file) {
-  const CompileDatabase& nearest = descriptions_.databaseFor(paths::parent_path(file), workspaceFolderOf(file));
+  const std::string own = folderOf(file);
+  const std::string top = workspaceFolderOf(file);
+  const CompileDatabase& nearest = descriptions_.databaseFor(own, top);
+  if (nearest.contains(file)) return nearest;
+  for (StringRef folder = paths::parent_path(own); !nearest.empty() && isInside(folder, top);
+       folder = paths::parent_path(folder)) {
+    if (const CompileDatabase& outer = descriptions_.databaseFor(folder, top); outer.contains(file)) return outer;
+  }
   // A workspace's build may have sources outside it.
   for (const std::string& folder : options_.folders) {
-    if (nearest.contains(file)) break;
     if (const CompileDatabase& database = descriptions_.databaseFor(folder, folder); database.contains(file))
       return database;
   }
   return nearest;
 }
 
-const std::vector<std::string>& Project::pathsIn(const std::string& workspaceFolder) {
-  const auto [list, isNew] = fileLists_.try_emplace(workspaceFolder);
-  if (isNew) list->second = pathsBelow(workspaceFolder);
-  return list->second;
+const FileTree& Project::treeOf(const std::string& folder) {
+  const auto [tree, isNew] = trees_.try_emplace(folder);
+  if (!isNew) return tree->second;
+  tree->second = treeBelow(folder, [&](const std::string& link) {
+    // Bazel's links lead to its output, and to all libraries that it has fetched.
+    return options_.followsLinks && !isExcluded(link) && !paths::filename(link).starts_with("bazel-");
+  });
+  for (const auto& [real, link] : tree->second.links) {
+    const auto overlaps = [&](const std::string& each) { return isInside(real, each) || isInside(each, real); };
+    if (options_.followsLinks && llvm::none_of(options_.folders, overlaps)) linksOutward_.emplace(real, link);
+  }
+  return tree->second;
+}
+
+Command Project::completed(Command command) const {
+  command.words.erase(llvm::find(command.words, "&&"), command.words.end());
+  addFlagsOfEnvironment(command);
+  llvm::append_range(command.words, options_.extraFlags);
+  return command;
 }
 
 Command Project::commandFor(const std::string& unit) {
-  const std::string folder = paths::parent_path(unit).str();
   const CompileDatabase& database = databaseFor(unit);
   Command command{realPath("."), {"nvcc"}};
   if (const auto listed = database.find(unit); listed != database.end()) {
@@ -144,16 +161,16 @@ Command Project::commandFor(const std::string& unit) {
   } else if (std::vector<std::string> neighbours = cudaUnitsOf(database); !neighbours.empty()) {
     sortByNearness(neighbours, unit);
     command = database.at(neighbours.front());
+    command.isBorrowed = true;
     command.origin = "the command for " + neighbours.front() + " in " + command.origin;
-  } else if (const std::optional<Command> shared = descriptions_.flagsFileFor(folder)) {
+  } else if (const std::optional<Command> shared = descriptions_.flagsFileFor(folderOf(unit))) {
     command = *shared;
   }
-  addFlags(command, options_.extraFlags);
-  return command;
+  return completed(std::move(command));
 }
 
 BuildSettings Project::openClSettingsFor(const std::string& unit, IncludeGraph& graph) {
-  const ProjectFile& configured = descriptions_.projectFileFor(paths::parent_path(unit));
+  const ProjectFile& configured = descriptions_.projectFileFor(folderOf(unit));
   const std::vector<std::string>& files = pathsIn(workspaceFolderOf(unit));
   // The newest version accepts the most.
   BuildSettings settings{.unit = unit,
@@ -161,34 +178,56 @@ BuildSettings Project::openClSettingsFor(const std::string& unit, IncludeGraph& 
                          .suppliedNames = namesSuppliedTo(unit, files),
                          .standard = "CL3.0",
                          .ruleLevels = configured.ruleLevels};
-  addProjectFlags(configured.flags, configured.folder(), settings);
+  addProjectFlags(configured.flags, configured.folder(), settings, &descriptions_.links());
   addProjectFlags(options_.extraFlags, realPath("."), settings);
   settings.isCuda = false;
   settings.architectures = {Architecture()};
+  addFoldersOfEnvironment(realPath("."), settings, descriptions_.links());
   graph.inferIncludeFolders(settings, [&]() -> const std::vector<std::string>& { return files; });
   return settings;
 }
 
 BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph) {
-  if (unit.ends_with(".cl")) return openClSettingsFor(unit, graph);
-  const Command command = commandFor(unit);
-  const ProjectFile& configured = descriptions_.projectFileFor(paths::parent_path(unit));
-  BuildSettings settings = readCommand(command, unit);
-  addProjectFlags(configured.flags, configured.folder(), settings);
-  for (const std::string& file : settings.optionsFiles) descriptions_.watch(file);
+  return unit.ends_with(".cl") ? openClSettingsFor(unit, graph) : settingsFrom(commandFor(unit), unit, graph);
+}
+
+BuildSettings Project::settingsFor(const std::string& unit, const Command& listed, IncludeGraph& graph) {
+  Command command = completed(listed);
+  command.isOwn = true;
+  return settingsFrom(command, unit, graph);
+}
+
+std::vector<BuildSettings> Project::cudaSettingsIn(const CompileDatabase& database, const std::string& unit,
+                                                   IncludeGraph& graph) {
+  std::vector<BuildSettings> all;
+  for (const Command* command : database.at(unit).all()) {
+    BuildSettings settings = settingsFor(unit, *command, graph);
+    if (settings.isCuda || takesPartInCuda(settings, database, graph, command)) all.push_back(std::move(settings));
+  }
+  return all;
+}
+
+BuildSettings Project::settingsFrom(const Command& command, const std::string& unit, IncludeGraph& graph) {
+  const ProjectFile& configured = descriptions_.projectFileFor(folderOf(unit));
+  BuildSettings settings = readCommand(command, unit, &descriptions_.links());
+  addProjectFlags(configured.flags, configured.folder(), settings, &descriptions_.links());
+  // Commands that read the same flags from different files get equal settings.
+  for (const std::string& file : std::exchange(settings.optionsFiles, {})) descriptions_.watch(file);
   // A neighbour's command does not make a C++ file CUDA.
   if (!command.isOwn)
     settings.isCuda = unit.ends_with(".cu") || unit.ends_with(".cuh") || (command.origin.empty() && settings.isCuda);
-  settings.described =
-      command.isOwn || options_.flagsAreComplete || (command.origin.empty() && !configured.flags.empty());
+  const bool isStated =
+      options_.flagsAreComplete && (!command.isBorrowed || llvm::is_contained(options_.namedPaths, unit));
+  settings.described = command.isOwn || isStated || (command.origin.empty() && !configured.flags.empty());
   settings.ruleLevels = configured.ruleLevels;
 
   const auto [toolkit, isNew] = toolkits_.try_emplace({configured.toolkit, settings.compiler});
-  if (isNew) toolkit->second = findToolkit(configured.toolkit, settings.compiler);
+  if (isNew) toolkit->second = findToolkit(configured.toolkit, settings.compiler, descriptions_.links());
   settings.toolkit = toolkit->second;
   const auto [library, isNewCompiler] = libraries_.try_emplace(settings.hostCompiler);
   if (isNewCompiler) library->second = standardLibraryFlags(settings.hostCompiler);
   settings.libraryFlags = library->second;
+  addFoldersOfEnvironment(command.directory, settings, descriptions_.links());
 
   addAllTargets(settings);
   if (command.isVisualStudios && paths::is_style_posix(paths::Style::native)) adaptToThisSystem(settings);
@@ -202,17 +241,19 @@ BuildSettings Project::settingsFor(const std::string& unit, IncludeGraph& graph)
                                                            : defaultArchitecture(settings.toolkit)};
   }
   if (!settings.described) {
-    followHints(readScriptHints(paths::parent_path(unit), workspaceFolderOf(unit)), graph, settings);
+    followHints(readScriptHints(folderOf(unit), workspaceFolderOf(unit)), graph, settings);
     graph.inferIncludeFolders(settings,
                               [&]() -> const std::vector<std::string>& { return pathsIn(workspaceFolderOf(unit)); });
   }
   return settings;
 }
 
-bool Project::takesPartInCuda(const BuildSettings& unit, const CompileDatabase& database, IncludeGraph& graph) {
+bool Project::takesPartInCuda(const BuildSettings& unit, const CompileDatabase& database, IncludeGraph& graph,
+                              const Command* command) {
   const auto own = database.find(unit.unit);
-  if (own == database.end() || unit.unit.ends_with(".c") || !compilesPlainCpp(own->second)) return false;
-  const std::string& target = own->second.target;
+  if (command == nullptr && own != database.end()) command = &own->second;
+  if (command == nullptr || unit.unit.ends_with(".c") || !compilesPlainCpp(*command)) return false;
+  const std::string& target = command->target;
   const auto isCudaNeighbour = [&](const auto& other) {
     return other.first.ends_with(".cu") && other.second.target == target &&
            (!target.empty() || paths::parent_path(other.first) == paths::parent_path(unit.unit));
@@ -249,7 +290,7 @@ std::optional<BuildSettings> Project::includerOf(const std::string& header, cons
 }
 
 bool Project::isExcluded(const std::string& file) {
-  return descriptions_.projectFileFor(paths::parent_path(file)).excludes(file);
+  return descriptions_.projectFileFor(folderOf(file)).excludes(placeOf(file));
 }
 
 std::optional<BuildSettings> Project::unitFor(const std::string& file, const Texts& unsaved) {
@@ -282,9 +323,7 @@ std::vector<std::string> Project::unitsBelow(const std::string& folder) {
     if (!settings.isCuda && takesPartInCuda(settings, database, graph)) units.push_back(unit);
   }
   for (const std::string& path : pathsIn(folder)) {
-    // Lisp has the same ending.
-    if (path.ends_with(".cl") && StringRef(readFile(path).value_or("")).contains("kernel"))
-      units.push_back(realPath(path));
+    if (path.ends_with(".cl") && holdsOpenClKernel(path)) units.push_back(realPath(path));
   }
   std::erase_if(units, [&](const std::string& unit) { return isExcluded(unit); });
   return units;

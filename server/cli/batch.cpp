@@ -36,9 +36,10 @@ class ProgressBar {
 
 class Batch {
  public:
-  Batch(Project& project, const std::vector<Target>& targets, unsigned jobs, bool wantsFixes)
+  Batch(Project& project, Selection& selection, unsigned jobs, bool wantsFixes)
       : project_(project),
-        targets_(targets),
+        selection_(selection),
+        targets_(selection.targets()),
         wantsFixes_(wantsFixes),
         precompiler_(loop_),
         setup_{loop_,
@@ -52,8 +53,15 @@ class Batch {
         records_(setup_.workspaceFolders, setup_.cacheFolder, scans_) {}
 
   BatchResult run() {
-    for (const Target& target : targets_) check({target.unit, target.headers}, wantsFixes_);
-    finishChecks();
+    do {
+      for (const Target& target : targets_) {
+        const Checked& checked = entryOf(target.unit);
+        if (!checked.isOrdered || checked.order.headers != target.headers)
+          check({target.unit, target.headers}, wantsFixes_);
+      }
+      finishChecks();
+    } while (
+        selection_.revise([&](const Target& target) -> const wire::Record& { return *entryOf(target.unit).record; }));
     // Only a unit's own rules can place a link fault, so the few that have one are parsed again.
     for (const UnitOrder& order : link()) check(order, wantsFixes_);
     finishChecks();
@@ -63,16 +71,27 @@ class Batch {
 
  private:
   struct Checked {
+    UnitOrder order;
+    bool isOrdered = false;
+    /// Null while the unit is being parsed.
     const wire::Record* record = nullptr;
     std::vector<std::vector<Fix>> fixes;
   };
 
+  Checked& entryOf(const BuildSettings& unit) {
+    for (auto& [name, checked] : llvm::make_range(checked_.equal_range(unit.unit))) {
+      if (checked.order.unit == unit) return checked;
+    }
+    return checked_.emplace(unit.unit, Checked{{unit}})->second;
+  }
+
   void check(const UnitOrder& order, bool wantsFixes) {
-    Checked& checked = checked_[order.unit.unit] = {records_.find(order)};
+    Checked& checked = entryOf(order.unit) = {order, /*isOrdered=*/true, records_.find(order)};
     if (checked.record != nullptr && (!wantsFixes || checked.record->findings.empty())) return;
     progress_.expect();
-    queue_.add({.order = order, .wantsFixes = wantsFixes, .then = [this, order, &checked](UnitResult result) {
-                  checked = {&records_.keep(order, result, !isOvertaken(result, start_)), std::move(result.fixes)};
+    queue_.add({.order = order, .wantsFixes = wantsFixes, .then = [this, &checked](UnitResult result) {
+                  checked.record = &records_.keep(checked.order, result, !isOvertaken(result, start_));
+                  checked.fixes = std::move(result.fixes);
                   progress_.finishOne();
                 }});
   }
@@ -85,14 +104,14 @@ class Batch {
   /// Returns the orders for the targets that have faults.
   std::vector<UnitOrder> link() {
     Linker linker(project_, scans_, [&](const BuildSettings& unit) -> const Linkage* {
-      if (!checked_.contains(unit.unit)) check({unit}, /*wantsFixes=*/false);
-      const wire::Record* record = checked_.at(unit.unit).record;
-      return record != nullptr ? &record->linkage : nullptr;
+      const Checked& checked = entryOf(unit);
+      if (!checked.isOrdered) check({unit}, /*wantsFixes=*/false);
+      return checked.record != nullptr ? &checked.record->linkage : nullptr;
     });
     std::vector<UnitOrder> faulty;
     for (auto open = llvm::to_vector(llvm::make_pointer_range(targets_)); !open.empty(); finishChecks()) {
       llvm::erase_if(open, [&](const Target* target) {
-        LinkOutcome outcome = linker.link(target->unit, checked_.at(target->unit.unit).record->linkage);
+        LinkOutcome outcome = linker.link(target->unit, entryOf(target->unit).record->linkage);
         if (outcome.missing.empty() && !outcome.faults.empty())
           faulty.push_back({target->unit, target->headers, std::move(outcome.faults)});
         return outcome.missing.empty();
@@ -102,32 +121,41 @@ class Batch {
   }
 
   BatchResult merged() {
-    std::vector<std::pair<const Finding*, std::vector<Fix>>> found;
+    struct Found {
+      const Finding* finding;
+      std::vector<Fix> fixes;
+      const Target* target;
+    };
+    std::vector<Found> found;
     for (const Target& target : targets_) {
-      Checked& checked = checked_.at(target.unit.unit);
+      Checked& checked = entryOf(target.unit);
       checked.fixes.resize(checked.record->findings.size());
       for (auto [finding, fixes] : llvm::zip(checked.record->findings, checked.fixes)) {
         const bool concernsAll = finding.rule == notCheckedId || finding.rule == "missing-include";
         if (target.isAskedFor || concernsAll || llvm::is_contained(target.headers, finding.range.file))
-          found.emplace_back(&finding, std::move(fixes));
+          found.push_back({&finding, std::move(fixes), &target});
       }
     }
-    // A header's finding comes from each unit that includes it. The gravest stays.
-    std::ranges::stable_sort(found, {}, [](const auto& each) {
-      return std::tie(each.first->range, each.first->rule, each.first->severity);
+    // A finding comes from each unit and command that gives it. The gravest stays.
+    std::ranges::stable_sort(found, {}, [](const Found& each) {
+      return std::tuple(std::tie(each.finding->range, each.finding->rule, each.finding->severity),
+                        !each.target->ownFlags.empty());
     });
     BatchResult result;
-    for (auto& [finding, fixes] : found) {
+    for (auto& [finding, fixes, target] : found) {
       const Finding* last = result.findings.empty() ? nullptr : &result.findings.back();
       if (last != nullptr && last->range == finding->range && last->rule == finding->rule) continue;
       result.findings.push_back(*finding);
+      if (!target->ownFlags.empty())
+        result.findings.back().notes.push_back({finding->range, "under the command with " + target->ownFlags});
       result.fixes.push_back(std::move(fixes));
     }
     return result;
   }
 
   Project& project_;
-  const std::vector<Target>& targets_;
+  Selection& selection_;
+  const std::deque<Target>& targets_;
   bool wantsFixes_;
   std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
   boost::asio::io_context loop_;
@@ -136,14 +164,15 @@ class Batch {
   UnitQueue queue_;
   SourceScans scans_;
   Records records_;
-  std::map<std::string, Checked> checked_;
+  /// By unit, once for each of its settings.
+  std::multimap<std::string, Checked> checked_;
   ProgressBar progress_;
 };
 
 }  // namespace
 
-BatchResult checkAll(Project& project, const std::vector<Target>& targets, unsigned jobs, bool wantsFixes) {
-  return Batch(project, targets, jobs, wantsFixes).run();
+BatchResult checkAll(Project& project, Selection& selection, unsigned jobs, bool wantsFixes) {
+  return Batch(project, selection, jobs, wantsFixes).run();
 }
 
 }  // namespace cudals

@@ -4,17 +4,9 @@
 #include <vector>
 
 #include "analysis/model/report.h"
-#include "analysis/project/project.h"
+#include "server/cli/selection.h"
 
 namespace cudals {
-
-struct Target {
-  BuildSettings unit;
-  /// The headers that were asked for. They count as open.
-  std::vector<std::string> headers;
-  /// Otherwise it is parsed only for the sake of those headers.
-  bool isAskedFor = false;
-};
 
 struct BatchResult {
   /// Sorted by place, each once.
@@ -23,7 +15,8 @@ struct BatchResult {
   std::vector<std::vector<Fix>> fixes;
 };
 
-/// Checks and links the units, as far as the cache does not have their results, in about `jobs` processes at a time.
-BatchResult checkAll(Project& project, const std::vector<Target>& targets, unsigned jobs, bool wantsFixes);
+/// Checks and links the selected units, as far as the cache does not have their results, in about `jobs` processes at a
+/// time.
+BatchResult checkAll(Project& project, Selection& selection, unsigned jobs, bool wantsFixes);
 
 }  // namespace cudals

@@ -28,22 +28,32 @@ constexpr unsigned mostFixRounds = 8;
 class Check {
  public:
   explicit Check(const CheckOptions& options)
-      : options_(options), paths_(pathsOf(options)), project_(projectOptions()) {}
+      : options_(options), paths_(pathsOf(options)), project_(projectOptions()), selection_(project_) {}
 
   ExitCode run() {
+    const ExitCode code = check();
+    const Tally tally = selection_.tally();
+    llvm::outs().flush();
+    llvm::errs() << "cudals: " << tally.line() << '\n';
+    return tally.hasFailure() ? ExitCode::CouldNotCheck : code;
+  }
+
+ private:
+  ExitCode check() {
     for (const std::string& path : paths_) addPath(path);
     // Under the wrong flags, findings could be false.
-    if (!reportProblems(project_.descriptions()) || (targets_.empty() && hasFailed_)) return ExitCode::CouldNotCheck;
-    if (llvm::any_of(targets_, [](const Target& target) { return target.unit.lacksToolkit(); })) {
-      llvm::WithColor::warning(llvm::errs(), "cudals") << noToolkitAdvice << '\n';
-    }
+    if (!reportProblems(project_.descriptions())) return ExitCode::CouldNotCheck;
 
     BatchResult result;
     for (unsigned round = 0;; ++round) {
       const auto start = std::chrono::system_clock::now();
       const bool fixes = options_.fix && round < mostFixRounds;
-      result = checkAll(project_, targets_, options_.jobs, fixes);
+      result = checkAll(project_, selection_, options_.jobs, fixes);
       if (!fixes || !write(combineSafeFixes(result.fixes), start)) break;
+    }
+    if (selection_.targets().empty() && hasFailed_) return ExitCode::CouldNotCheck;
+    if (llvm::any_of(selection_.targets(), [](const Target& target) { return target.unit.lacksToolkit(); })) {
+      llvm::WithColor::warning(llvm::errs(), "cudals") << noToolkitAdvice << '\n';
     }
     std::erase_if(result.findings, [&](const Finding& finding) {
       return finding.severity != Severity::Error && project_.isExcluded(finding.range.file);
@@ -59,7 +69,6 @@ class Check {
                : ExitCode::Clean;
   }
 
- private:
   static std::vector<std::string> pathsOf(const CheckOptions& options) {
     std::vector<std::string> paths = options.paths;
     if (paths.empty()) paths.emplace_back(".");
@@ -72,39 +81,22 @@ class Check {
             .buildFolder = options_.buildFolder.empty() ? "" : realPath(options_.buildFolder),
             .extraFlags = options_.nvccFlags.value_or(std::vector<std::string>()),
             .flagsAreComplete = options_.nvccFlags.has_value(),
+            .namedPaths = paths_,
             .configuration = options_.configuration,
-            .ruleIds = allRuleIds()};
+            .ruleIds = allRuleIds(),
+            .followsLinks = true};
   }
 
   void addPath(const std::string& path) {
     if (fs::is_directory(path)) {
-      const std::vector<std::string> units = project_.unitsBelow(path);
-      if (units.empty()) fail(compose("{0} holds no CUDA source", displayed(path)));
-      for (const std::string& unit : units) addFile(unit);
-    } else {
-      addFile(path);
-    }
-  }
-
-  void addFile(const std::string& file) {
-    if (!fs::is_regular_file(file)) {
-      fail(compose("{0}: {1}", displayed(file), fs::exists(file) ? "not a regular file" : "no such file or folder"));
+      if (!selection_.addFolder(path)) fail(compose("{0} holds no CUDA source", displayed(path)));
       return;
     }
-    if (project_.isExcluded(file)) return;
-    std::optional<BuildSettings> unit = project_.unitFor(file, {});
-    if (!unit) {
-      fail(compose("{0} is not CUDA source, and no CUDA unit includes it", displayed(file)));
-      return;
-    }
-    const auto [known, isNew] = indexOfUnit_.try_emplace(unit->unit, targets_.size());
-    if (isNew) targets_.push_back({std::move(*unit)});
-    Target& target = targets_[known->second];
-    if (target.unit.unit == file) {
-      target.isAskedFor = true;
-    } else {
-      target.headers.push_back(file);
-    }
+    const std::optional<Omission> reason = selection_.addFile(path);
+    if (reason == Omission::Missing) fail(compose("{0}: no such file or folder", displayed(path)));
+    if (reason == Omission::Unreadable) fail(compose("{0}: not a regular file", displayed(path)));
+    if (reason == Omission::NotCuda)
+      fail(compose("{0} is not CUDA source, and no CUDA unit includes it", displayed(path)));
   }
 
   /// Returns whether it changed anything.
@@ -122,8 +114,7 @@ class Check {
   const CheckOptions& options_;
   std::vector<std::string> paths_;
   Project project_;
-  std::vector<Target> targets_;
-  std::map<std::string, std::size_t> indexOfUnit_;
+  Selection selection_;
   std::set<std::string> fixed_;
   bool hasFailed_ = false;
 };

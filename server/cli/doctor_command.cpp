@@ -74,9 +74,9 @@ ExitCode runDoctor(const std::string& path, llvm::raw_ostream& out) {
                        ? compose("CUDA {0}.{1} in {2}", toolkit.major, toolkit.minor, toolkit.includeFolders.front())
                        : noToolkitAdvice.str());
     if (toolkit.found()) row("  from", toolkit.origin);
-    row("standard library", settings->libraryFlags.empty()
-                                ? "that of the system's newest GCC"
-                                : llvm::StringRef(settings->libraryFlags.front()).split('=').second.str());
+    llvm::StringRef library = settings->libraryFlags.empty() ? "" : llvm::StringRef(settings->libraryFlags.front());
+    row("standard library",
+        library.consume_front("--gcc-install-dir=") ? library.str() : "that of the system's newest GCC");
     row("  from", settings->hostCompiler.empty() ? "gcc on PATH" : "-ccbin " + settings->hostCompiler);
   } else {
     row("not checked", project.isExcluded(file) ? "the project file excludes it"

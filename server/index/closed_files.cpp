@@ -4,6 +4,7 @@
 
 #include "analysis/base/cache.h"
 #include "analysis/base/files.h"
+#include "analysis/base/raw_text.h"
 #include "analysis/link/linker.h"
 #include "server/index/storage.h"
 
@@ -53,20 +54,29 @@ std::vector<std::string> ClosedFiles::filesOf(const BuildSettings& unit, Include
   return files;
 }
 
-std::string ClosedFiles::outlineEntry(const std::string& file, BuildSettings unit, IncludeGraph& graph) {
-  // Units share the outline of a header, whatever their flags.
-  std::vector<std::string> key = file == unit.unit ? unit.languageFlags : std::vector<std::string>();
+std::string ClosedFiles::outlineContext(const BuildSettings& unit, IncludeGraph& graph) {
+  const std::optional<std::uint64_t> surroundings = records_.surroundingsOf({unit});
+  if (!surroundings) return {};
+  std::string context = wire::encode(Job{.settings = unit}) + std::to_string(*surroundings);
+  // Of the unit's own text only the directives count, so that typing in it keeps the outlines of its headers.
+  const std::string text = graph.textOf(unit.unit);
+  for (const Directive& directive : directivesOf(text, /*leadingOnly=*/false)) context += directive.text;
+  return digestOf(context);
+}
+
+std::string ClosedFiles::outlineEntry(const std::string& file, BuildSettings unit, const std::string& context,
+                                      IncludeGraph& graph) {
+  std::vector<std::string> key = {context, file, std::to_string(scans_.digestOf(file))};
   unit.unit = file;
-  key.insert(key.end(), {file, std::to_string(scans_.digestOf(file))});
+  // The headers that it includes may have unsaved texts.
   for (const std::string& header : graph.includedBy(unit)) key.push_back(std::to_string(scans_.digestOf(header)));
   return cacheEntry(cacheFolder_, key) + ".outline";
 }
 
-std::shared_ptr<const Outline> ClosedFiles::outlineOf(const std::string& file, const BuildSettings& unit,
-                                                      IncludeGraph& graph) {
-  auto& [entry, outline] = outlines_[file];
-  if (const std::string now = outlineEntry(file, unit, graph); std::exchange(entry, now) != now) {
-    std::optional<Outline> stored = load<Outline>(now);
+std::shared_ptr<const Outline> ClosedFiles::outlineOf(const std::string& file, const std::string& entry) {
+  auto& [known, outline] = outlines_[file];
+  if (std::exchange(known, entry) != entry) {
+    std::optional<Outline> stored = load<Outline>(entry);
     outline = stored ? std::make_shared<const Outline>(std::move(*stored)) : nullptr;
   }
   return outline;
@@ -81,10 +91,12 @@ Outlines ClosedFiles::outlines(const Texts& texts, const std::string& word, std:
   std::set<std::string> seen;
   for (const std::string& unit : units()) {
     ParseRequest request{project_.settingsFor(unit, graph)};
+    std::string context;
     for (std::string& file : filesOf(request.unit, graph)) {
       if (texts.contains(file) || !seen.insert(file).second || (!word.empty() && !scans_.mentions(file, word)))
         continue;
-      if (auto outline = outlineOf(file, request.unit, graph)) {
+      if (context.empty()) context = outlineContext(request.unit, graph);
+      if (auto outline = outlineOf(file, outlineEntry(file, request.unit, context, graph))) {
         found[file] = std::move(outline);
       } else {
         request.filesToOutline.push_back(std::move(file));
@@ -100,8 +112,11 @@ std::optional<ParseRequest> ClosedFiles::visitNext() {
   scans_.lookAgain({});
   IncludeGraph graph(scans_.unsaved());
   ParseRequest request{project_.settingsFor(units()[visited_++], graph)};
-  llvm::copy_if(filesOf(request.unit, graph), std::back_inserter(request.filesToOutline),
-                [&](const std::string& file) { return outlineOf(file, request.unit, graph) == nullptr; });
+  const std::string context = outlineContext(request.unit, graph);
+  llvm::copy_if(filesOf(request.unit, graph), std::back_inserter(request.filesToOutline), [&](const std::string& file) {
+    return visitedFiles_.insert(file).second &&
+           outlineOf(file, outlineEntry(file, request.unit, context, graph)) == nullptr;
+  });
   return request.filesToOutline.empty() && records_.find({request.unit}) != nullptr ? std::nullopt
                                                                                     : std::optional(request);
 }
@@ -111,8 +126,9 @@ void ClosedFiles::keep(const ParseRequest& request, const Texts& unsaved, UnitRe
   const bool isFromDisk = llvm::none_of(result.inputs, [&](const std::string& file) { return unsaved.contains(file); });
   records_.keep({request.unit}, result, isFromDisk);
   IncludeGraph graph(unsaved);
+  const std::string context = outlineContext(request.unit, graph);
   for (auto& [file, outline] : result.outlines) {
-    const std::string entry = outlineEntry(file, request.unit, graph);
+    const std::string entry = outlineEntry(file, request.unit, context, graph);
     if (isFromDisk && !result.linkage.isPartial && !cacheFolder_.empty()) store(entry, outline);
     outlines_[file] = {entry, std::make_shared<const Outline>(std::move(outline))};
   }
@@ -122,6 +138,7 @@ void ClosedFiles::forgetBuildDescriptions() {
   project_ = Project(project_.options());
   units_.reset();
   visited_ = 0;
+  visitedFiles_.clear();
 }
 
 }  // namespace cudals

@@ -49,8 +49,12 @@ class ClosedFiles {
  private:
   /// The unit and the workspace's headers that it reads.
   std::vector<std::string> filesOf(const BuildSettings& unit, IncludeGraph& graph);
-  std::string outlineEntry(const std::string& file, BuildSettings unit, IncludeGraph& graph);
-  std::shared_ptr<const Outline> outlineOf(const std::string& file, const BuildSettings& unit, IncludeGraph& graph);
+  /// What the outlines of a unit's files depend on alike. Empty for a unit that has never been parsed.
+  std::string outlineContext(const BuildSettings& unit, IncludeGraph& graph);
+  std::string outlineEntry(const std::string& file, BuildSettings unit, const std::string& context,
+                           IncludeGraph& graph);
+  /// Null if the cache lacks the entry.
+  std::shared_ptr<const Outline> outlineOf(const std::string& file, const std::string& entry);
 
   std::string cacheFolder_;
   Project project_;
@@ -61,6 +65,8 @@ class ClosedFiles {
   bool hasFaults_ = false;
   std::optional<std::vector<std::string>> units_;
   std::size_t visited_ = 0;
+  /// The files of the visited units. A header is outlined in the first unit that reads it.
+  std::set<std::string> visitedFiles_;
 };
 
 }  // namespace cudals

@@ -15,6 +15,10 @@ namespace {
 
 constexpr llvm::StringRef separator("\0", 1);
 
+std::uint64_t hashOf(llvm::ArrayRef<std::uint64_t> parts) {
+  return llvm::xxh3_64bits(llvm::StringRef(reinterpret_cast<const char*>(parts.data()), std::span(parts).size_bytes()));
+}
+
 }  // namespace
 
 std::string Records::entryOf(const UnitOrder& order) const {
@@ -26,9 +30,27 @@ std::string Records::entryOf(const UnitOrder& order) const {
 
 std::uint64_t Records::fingerprintOf(const wire::Record& record) {
   std::vector<std::uint64_t> parts;
-  for (const llvm::StringRef file : llvm::split(record.inputs, separator)) parts.push_back(scans_.digestOf(file));
-  for (const llvm::StringRef file : llvm::split(record.libraryInputs, separator)) parts.push_back(scans_.stampOf(file));
-  return llvm::xxh3_64bits(llvm::StringRef(reinterpret_cast<const char*>(parts.data()), std::span(parts).size_bytes()));
+  for (const llvm::StringRef file : llvm::split(record.inputs, separator))
+    parts.push_back(scans_.isRealPath(file) ? scans_.digestOf(file) : 0);
+  for (const llvm::StringRef path : llvm::split(record.libraryInputs, separator))
+    parts.push_back(scans_.watchStampOf(path));
+  return hashOf(parts);
+}
+
+std::optional<std::uint64_t> Records::surroundingsOf(const UnitOrder& order) {
+  const std::string entry = entryOf(order);
+  if (!known_.contains(entry)) {
+    std::optional<wire::Record> stored = load<wire::Record>(entry);
+    if (!stored) return std::nullopt;
+    known_[entry] = std::move(*stored);
+  }
+  std::vector<std::uint64_t> parts;
+  for (const std::string* list : {&known_[entry].inputs, &known_[entry].libraryInputs}) {
+    for (const llvm::StringRef path : llvm::split(*list, separator)) {
+      if (path != order.unit.unit) parts.push_back(scans_.watchStampOf(path));
+    }
+  }
+  return hashOf(parts);
 }
 
 const wire::Record* Records::find(const UnitOrder& order) {
@@ -53,7 +75,8 @@ const wire::Record& Records::keep(const UnitOrder& order, const UnitResult& resu
 }
 
 bool isOvertaken(const UnitResult& result, std::chrono::system_clock::time_point start) {
-  return llvm::any_of(result.inputs, [&](const std::string& file) { return isWrittenSince(file, start); });
+  const auto isWritten = [&](const std::string& path) { return isWrittenSince(path, start); };
+  return llvm::any_of(result.inputs, isWritten) || llvm::any_of(result.libraryInputs, isWritten);
 }
 
 }  // namespace cudals

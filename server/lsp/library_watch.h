@@ -11,10 +11,10 @@ namespace cudals {
 /// Watches the paths that a unit depends on and that its workers do not look at again.
 class LibraryWatch {
  public:
-  /// It need not exist.
+  /// The path need not exist, and may be a folder or a link.
   void add(const std::string& path);
   [[nodiscard]] bool isEmpty() const { return stamps_.empty() && absent_.empty(); }
-  /// Whether one that is not open has changed, gone or appeared since the last call.
+  /// Whether one that is not open has changed, gone, appeared or been retargeted since the last call.
   bool takeChange(const Texts& open);
 
  private:
@@ -25,6 +25,8 @@ class LibraryWatch {
   };
 
   std::map<std::string, std::string> stamps_;
+  /// The `watchStamp` of each link.
+  std::map<std::string, std::string> links_;
   std::map<std::string, Absent> absent_;
 };
 

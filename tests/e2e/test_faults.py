@@ -146,7 +146,7 @@ def test_a_full_or_read_only_disk_under_the_cache_changes_no_result(cudals, proj
     mounted = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, disk]
     if subprocess.run([*mounted, "true"], check=False).returncode != 0:
         pytest.skip("this system allows no private mounts")
-    twice = ["sh", "-c", '"$0" check >/dev/null; "$0" check', cudals]
+    twice = ["sh", "-c", '"$0" check >/dev/null 2>&1; "$0" check', cudals]
     environment = {**os.environ, "XDG_CACHE_HOME": str(disk)}
     done = subprocess.run([*mounted, *twice], cwd=project.root, env=environment, capture_output=True, check=False)
     assert (done.returncode, done.stdout, done.stderr) == check_with(cudals, project, tmp_path / "cache")

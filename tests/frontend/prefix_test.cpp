@@ -1,6 +1,7 @@
 #include "analysis/frontend/parse/prefix.h"
 
 #include <gmock/gmock.h>
+#include <llvm/Support/FileSystem.h>
 
 #include "tests/support/fixture.h"
 
@@ -80,6 +81,46 @@ TEST(Prefix, YieldsToAHeaderThatAppearsBeforeItsOwn) {
   folder.write("a.h", "int f();");
   Analyzer later(job);
   EXPECT_THAT(findingsAfter(later, texts), SizeIs(1));
+}
+
+TEST(Prefix, YieldsToALinkThatIsRetargetedOrReplaced) {
+  const Scratch folder;
+  const std::string good = "#pragma once\n__device__ int f() { return 1; }";
+  const std::string header = folder.path("a.h");
+  const auto linkTo = [&](const std::string& target) {
+    ASSERT_FALSE(llvm::sys::fs::remove(header));
+    ASSERT_FALSE(llvm::sys::fs::create_link(target, header));
+  };
+  const Job job = jobIn(folder);
+  Texts texts = textsOf(job, "#include \"a.h\"\n__global__ void k(int* p) { *p = f(); }");
+  const auto findings = [&] {
+    Analyzer analyzer(job);
+    return findingsAfter(analyzer, texts);
+  };
+  linkTo(folder.write("good.h", good));
+  ASSERT_THAT(findAndPrecompile(job, texts), IsEmpty());
+  linkTo(folder.write("bad.h", "int f();"));
+  EXPECT_THAT(findings(), SizeIs(1));
+
+  ASSERT_FALSE(llvm::sys::fs::remove(header));
+  texts[folder.write("a.h", good)] = std::make_shared<std::string>(good);
+  EXPECT_THAT(findings(), IsEmpty());
+
+  texts.erase(header);
+  ASSERT_THAT(findAndPrecompile(job, texts), IsEmpty());
+  linkTo(folder.path("good.h"));
+  texts[folder.path("good.h")] = std::make_shared<std::string>(good);
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST(Prefix, IsNotSharedBetweenFoldersWhenItTestsForAFile) {
+  const Scratch with;
+  const Scratch without;
+  with.write("a.h", "");
+  const std::string text = "#if __has_include(\"a.h\")\n#define A 1\n#endif\n#include <stddef.h>\nint x = A;";
+  ASSERT_THAT(findAndPrecompile(jobIn(with), textsOf(jobIn(with), text)), IsEmpty());
+  Analyzer other(jobIn(without));
+  EXPECT_THAT(findingsAfter(other, textsOf(jobIn(without), text)), SizeIs(1));
 }
 
 TEST(Prefix, EndsInsideAnIncludeGuard) {

@@ -130,6 +130,12 @@ TEST_F(ProjectTest, FindsTheStandardLibraryOfTheHostCompiler) {
               ElementsAre("--gcc-install-dir=" + folder.path("gcc/lib/gcc/x86_64-linux-gnu/11")));
 }
 
+TEST_F(ProjectTest, TakesTheNearestDatabaseThatListsTheFile) {
+  folder.write("lib/compile_commands.json", R"([{"directory": ".", "file": "sub/a.cu", "command": "nvcc -DA"}])");
+  folder.write("lib/sub/compile_commands.json", R"([{"directory": ".", "file": "b.cu", "command": "nvcc -DB"}])");
+  EXPECT_THAT(unitFor("lib/sub/a.cu").languageFlags, ElementsAre("-DA"));
+}
+
 TEST_F(ProjectTest, LeavesOutSourcesThatOthersInclude) {
   folder.write("a.cu", "#include \"part.cu\"\n");
   folder.write("part.cu", "");

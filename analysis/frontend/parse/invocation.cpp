@@ -195,8 +195,14 @@ std::unique_ptr<CompilerInvocation> makeInvocation(const Job& job, const std::st
   invocation->getFrontendOpts().Inputs = {
       FrontendInputFile(mainFile, InputKind(job.settings.isOpenCl ? Language::OpenCL : Language::CXX))};
   invocation->getFrontendOpts().DisableFree = false;
-  // GCC keeps omp.h and quadmath.h among its own headers.
   HeaderSearchOptions& search = invocation->getHeaderSearchOpts();
+  // Clang's driver adds the folders of CPATH and its like. Only the settings may name them, as they key the cache.
+  std::erase_if(search.UserEntries, [&](const HeaderSearchOptions::Entry& entry) {
+    if (entry.Group == frontend::Angled) return !llvm::is_contained(arguments, "-I" + entry.Path);
+    return entry.Group >= frontend::CSystem && entry.Group <= frontend::ObjCXXSystem &&
+           !llvm::is_contained(arguments, "-cxx-isystem" + entry.Path);
+  });
+  // GCC keeps omp.h and quadmath.h among its own headers.
   if (const std::string gcc = gccFolder(search).str(); !gcc.empty()) {
     search.AddPath(joinPath(gcc, "include"), frontend::After, /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
   }

@@ -6,6 +6,7 @@
 
 #include "analysis/base/cache.h"
 #include "analysis/base/files.h"
+#include "analysis/base/links.h"
 #include "analysis/base/raw_text.h"
 #include "analysis/base/text.h"
 #include "analysis/frontend/parse/invocation.h"
@@ -14,6 +15,17 @@
 namespace cudals {
 
 using llvm::StringRef;
+
+namespace {
+
+/// What the manifest has for an input that is as it was. `input.stamp` is the present one.
+std::string storedStampOf(const PrefixInput& input) {
+  if (!input.isUsers) return input.stamp.empty() ? watchStamp(input.path) : input.stamp;
+  // A file that has become a link is known under another path, whatever its text.
+  return input.stamp.empty() || realPath(input.path) != input.path ? "" : digestOf(readFile(input.path).value_or(""));
+}
+
+}  // namespace
 
 std::uint32_t Prefix::offsetInUnit(std::uint32_t offset) const {
   const auto next = llvm::partition_point(starts, [&](const auto& start) { return start.first <= offset; });
@@ -58,17 +70,28 @@ std::string PrefixCache::entryPath(StringRef prefix) const {
   parts.insert(parts.end(), {prefix.str(), settings.compiler, settings.hostCompiler});
   if (!prefix.empty() || !settings.preIncludes.empty()) {
     // The findings in the user's headers decide which of their declarations are loaded again.
-    parts.push_back(compose("{0}{1}{2}", settings.described, settings.warnings.allOff, settings.warnings.allAreErrors));
+    parts.push_back(compose("{0}{1}{2}{3}{4}{5}{6}", settings.described, settings.warnings.allOff,
+                            settings.warnings.allAreErrors, settings.architectureIsGuess, settings.stopsAtPtx,
+                            settings.assemblesPartly,
+                            settings.staticTemplateStubs.value_or(settings.toolkit.major >= 13)));
+    for (const auto& [target, chips] : settings.chips) {
+      parts.push_back(target.name() + ':');
+      for (const Architecture chip : chips) parts.push_back(chip.name());
+    }
+    llvm::append_range(parts, settings.suppliedNames);
     for (const auto& [rule, level] : settings.ruleLevels)
       parts.push_back(compose("{0}={1}", rule, static_cast<int>(level)));
     for (const auto& [number, action] : settings.warnings.byNumber) {
       parts.push_back(compose("{0}={1}", number, static_cast<int>(action)));
     }
   }
-  const auto isLibraryInclude = [](const Directive& each) {
-    return each.name != "include" || each.text.ends_with(">");
+  // A name in quotes is looked for beside the unit, also by `__has_include`, and a macro may yield one.
+  const auto mayLookBesideUnit = [](const Directive& each) {
+    return each.text.contains('"') ||
+           (llvm::is_contained({"include", "include_next", "import"}, each.name) && !each.text.ends_with(">"));
   };
-  if (!llvm::all_of(directivesOf(prefix.str(), /*leadingOnly=*/true), isLibraryInclude)) {
+  if (const std::string text = prefix.str();
+      llvm::any_of(directivesOf(text, /*leadingOnly=*/true), mayLookBesideUnit)) {
     parts.push_back(llvm::sys::path::parent_path(settings.unit).str());
   }
   return cacheEntry(job_.cacheFolder, parts);
@@ -83,10 +106,9 @@ std::optional<CachedPrefix> PrefixCache::find(StringRef prefix) const {
   if (fields.size() % 3 != 1 || fields.back() != "end") return std::nullopt;
   CachedPrefix cached;
   for (std::size_t i = 0; i + 1 < fields.size(); i += 3) {
-    PrefixInput input{fields[i + 2].str(), fileStamp(fields[i + 2].str()), fields[i] == "user"};
-    if ((input.isUsers && input.stamp.empty()) ||
-        fields[i + 1] != (input.isUsers ? digestOf(readFile(input.path).value_or("")) : input.stamp))
-      return std::nullopt;
+    PrefixInput input{.path = fields[i + 2].str(), .isUsers = fields[i] == "user"};
+    if (fields[i] != "watched") input.stamp = fileStamp(input.path);
+    if (fields[i + 1] != storedStampOf(input)) return std::nullopt;
     if (fields[i] == "precompiled") {
       cached.precompiledFile = input.path;
     } else {
@@ -115,7 +137,15 @@ void PrefixCache::store(StringRef prefix, StringRef precompiled, const std::vect
     if (!storeInCache(entry + ".pch", precompiled)) return;
     add("precompiled", fileStamp(entry + ".pch"), entry + ".pch");
   }
-  for (const PrefixInput& input : inputs) add(input.isUsers ? "user" : "library", input.stamp, input.path);
+  for (const PrefixInput& input : inputs) {
+    if (input.stamp.empty()) {
+      // A plain file here has appeared since Clang looked, and leaves the entry out of date.
+      const bool wasThere = isLink(input.path) || llvm::sys::fs::is_directory(input.path);
+      add("watched", wasThere ? watchStamp(input.path) : "", input.path);
+    } else {
+      add(input.isUsers ? "user" : "library", input.stamp, input.path);
+    }
+  }
   storeInCache(entry + ".inputs", manifest + "end");
 }
 

@@ -34,8 +34,8 @@ std::vector<Prefix> prefixesOf(const std::string& unitText);
 
 struct PrefixInput {
   std::string path;
-  /// The user's files are stored with the digest of their text, and found with their present stamp. It is empty
-  /// for a path that has to stay absent.
+  /// The user's files are stored with the digest of their text, and found with their present stamp. It is empty for
+  /// a path that was not read, but decides which headers are found: one of `AbsentFiles::paths`.
   std::string stamp;
   bool isUsers = false;
 };

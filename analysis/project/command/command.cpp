@@ -63,8 +63,8 @@ Words compilerWords(const Command& command) {
 
 class CommandReader {
  public:
-  CommandReader(BuildSettings& settings, StringRef directory, bool isNvcc)
-      : settings_(settings), directory_(directory), isNvcc_(isNvcc) {}
+  CommandReader(BuildSettings& settings, StringRef directory, bool isNvcc, Links* links)
+      : settings_(settings), directory_(directory), isNvcc_(isNvcc), links_(links) {}
 
   void read(Words words) {
     readWords(words);
@@ -349,11 +349,14 @@ class CommandReader {
     settings_.isStrict = dialect == "c";
   }
 
-  [[nodiscard]] std::string path(StringRef written) const { return realPath(unquoted(written), directory_); }
+  [[nodiscard]] std::string path(StringRef written) const {
+    return links_ != nullptr ? links_->resolve(unquoted(written), directory_) : realPath(unquoted(written), directory_);
+  }
 
   BuildSettings& settings_;
   StringRef directory_;
   bool isNvcc_;
+  Links* links_;
   Targets targets_;
   std::vector<std::string> hostFlags_;
   std::vector<std::string> ownFlags_;
@@ -383,16 +386,23 @@ std::vector<std::string> splitCommandLine(StringRef line, bool forWindows) {
   return {words.begin(), words.end()};
 }
 
-BuildSettings readCommand(const Command& command, const std::string& unit) {
+std::vector<const Command*> Command::all() const {
+  std::vector<const Command*> commands = {this};
+  llvm::append_range(commands, llvm::make_pointer_range(others));
+  return commands;
+}
+
+BuildSettings readCommand(const Command& command, const std::string& unit, Links* links) {
   BuildSettings settings{.unit = unit, .described = true};
   Words words = compilerWords(command);
   const StringRef compiler = take(words);
   const StringRef name = programName(compiler);
   settings.compiler =
       llvm::sys::path::has_parent_path(compiler) ? realPath(compiler, command.directory) : compiler.str();
+  if (links != nullptr && llvm::sys::path::has_parent_path(compiler)) links->addThoseOn(compiler, command.directory);
   settings.isCuda = StringRef(unit).ends_with(".cu") || name == "nvcc_wrapper";
 
-  CommandReader(settings, command.directory, /*isNvcc=*/name.contains("nvcc")).read(words);
+  CommandReader(settings, command.directory, /*isNvcc=*/name.contains("nvcc"), links).read(words);
   // Other CUDA compilers have no switch for these two: they are always on.
   if (!name.contains("nvcc")) settings.extendedLambda = settings.relaxedConstexpr = true;
   return settings;
@@ -410,8 +420,8 @@ bool compilesPlainCpp(const Command& command) {
          });
 }
 
-void addProjectFlags(Words flags, StringRef directory, BuildSettings& settings) {
-  CommandReader(settings, directory, /*isNvcc=*/true).read(flags);
+void addProjectFlags(Words flags, StringRef directory, BuildSettings& settings, Links* links) {
+  CommandReader(settings, directory, /*isNvcc=*/true, links).read(flags);
 }
 
 }  // namespace cudals

@@ -6,6 +6,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
+#include "analysis/base/links.h"
 #include "analysis/project/settings.h"
 
 namespace cudals {
@@ -18,12 +19,18 @@ struct Command {
   std::string origin;
   /// Written for this very unit.
   bool isOwn = false;
+  /// Written for a neighbour of the unit.
+  bool isBorrowed = false;
   bool isVisualStudios = false;
   /// Names what its object file is linked into, where the description tells.
   std::string target;
-  /// The unit is compiled for other targets as well, and perhaps with other flags.
-  bool isShared = false;
+  /// The unit's further commands in the same description.
+  std::vector<Command> others;
+  /// One of the others has different flags.
   bool hasVariants = false;
+
+  /// This command and the others.
+  [[nodiscard]] std::vector<const Command*> all() const;
 };
 
 /// Splits a command line by the quoting rules of the system that it was written for.
@@ -31,12 +38,14 @@ std::vector<std::string> splitCommandLine(llvm::StringRef line, bool forWindows 
 
 /// Reads an nvcc, nvcc_wrapper or Clang command for `unit`. Unknown flags are passed over.
 /// The toolkit, and the architectures where the command names none, are left to the caller.
-BuildSettings readCommand(const Command& command, const std::string& unit);
+/// `links` gets those that the command's paths lead through.
+BuildSettings readCommand(const Command& command, const std::string& unit, Links* links = nullptr);
 
 /// Whether the command is sure to read its file as plain C++, without CUDA's or HIP's extensions.
 bool compilesPlainCpp(const Command& command);
 
 /// Reads further nvcc flags, whose paths start at `directory`.
-void addProjectFlags(llvm::ArrayRef<std::string> flags, llvm::StringRef directory, BuildSettings& settings);
+void addProjectFlags(llvm::ArrayRef<std::string> flags, llvm::StringRef directory, BuildSettings& settings,
+                     Links* links = nullptr);
 
 }  // namespace cudals

@@ -56,14 +56,14 @@ std::vector<llvm::StringRef> flagsOf(const Command& command) {
 
 void addCommand(CompileDatabase& database, std::string unit, Command command) {
   if (const auto first = database.find(unit); first != database.end()) {
-    first->second.isShared = true;
     first->second.hasVariants |= flagsOf(first->second) != flagsOf(command);
+    first->second.others.push_back(std::move(command));
   } else {
     database.emplace(std::move(unit), std::move(command));
   }
 }
 
-llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path) {
+llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path, Links& links) {
   const std::optional<std::string> bytes = readFile(path);
   if (!bytes) return llvm::createStringError("it cannot be read");
   llvm::StringRef text = *bytes;
@@ -73,9 +73,9 @@ llvm::Expected<CompileDatabase> readCompileDatabase(const std::string& path) {
 
   CompileDatabase database;
   for (Entry& entry : *entries) {
-    Command command{.directory = realPath(entry.directory, llvm::sys::path::parent_path(path)), .origin = path};
+    Command command{.directory = links.resolve(entry.directory, llvm::sys::path::parent_path(path)), .origin = path};
     command.words = entry.arguments ? std::move(*entry.arguments) : splitCommandLine(entry.command.value_or(""));
-    std::string unit = realPath(entry.file, command.directory);
+    std::string unit = links.resolve(entry.file, command.directory);
     command.target = targetOf(command);
     addCommand(database, std::move(unit), std::move(command));
   }

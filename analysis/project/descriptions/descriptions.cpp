@@ -59,7 +59,7 @@ const CompileDatabase* Descriptions::compileCommandsIn(const std::string& folder
   const std::string path = folder == buildFolder_ ? joinPath(folder, databaseName) : locateDatabase(folder);
   if (path.empty()) return nullptr;
   watch(path);
-  auto read = readCompileDatabase(path);
+  auto read = readCompileDatabase(path, links_);
   if (read) return &database.emplace(std::move(*read));
   problems_.push_back(compose("{0} is not a valid compilation database: {1}", path, llvm::toString(read.takeError())));
   return &database.emplace();
@@ -131,6 +131,7 @@ std::vector<Finding> Descriptions::mistakes() const {
 bool Descriptions::forgetIfChanged() {
   const auto isUnread = [&](const std::string& file) { return !file.empty() && !stamps_.contains(file); };
   const bool changed =
+      links_.haveChanged() ||
       llvm::any_of(stamps_, [](const auto& known) { return fileStamp(known.first) != known.second; }) ||
       llvm::any_of(compileCommands_,
                    [&](const auto& known) { return !known.second && isUnread(locateDatabase(known.first)); }) ||

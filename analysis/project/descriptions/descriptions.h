@@ -27,6 +27,8 @@ class Descriptions {
 
   /// Counts a file among the descriptions. Returns whether it exists.
   bool watch(const std::string& file);
+  /// The links that the paths of the descriptions lead through. Retargeting one counts as a change.
+  [[nodiscard]] Links& links() { return links_; }
   bool forgetIfChanged();
 
   /// What was wrong with the build descriptions read since the last call.
@@ -48,6 +50,7 @@ class Descriptions {
   std::map<std::string, std::optional<CompileDatabase>> visualStudio_;
   std::map<std::string, ProjectFile> projectFiles_;
   std::map<std::string, std::string> stamps_;
+  Links links_;
   std::vector<std::string> problems_;
 };
 

@@ -37,7 +37,7 @@ std::optional<Toolkit> toolkitAt(const std::string& root) {
   return std::nullopt;
 }
 
-Toolkit findToolkit(const std::string& configured, StringRef compiler) {
+Toolkit findToolkit(const std::string& configured, StringRef compiler, Links& links) {
   struct Place {
     std::string root;
     std::string origin;
@@ -51,7 +51,8 @@ Toolkit findToolkit(const std::string& configured, StringRef compiler) {
     places.push_back({rootOf(compiler), "the command's nvcc"});
   addVariable("CUDA_PATH");
   addVariable("CUDA_HOME");
-  if (const auto nvcc = llvm::sys::findProgramByName("nvcc")) places.push_back({rootOf(*nvcc), "nvcc on PATH"});
+  if (const auto nvcc = llvm::sys::findProgramByName("nvcc"))
+    places.push_back({rootOf(links.resolve(*nvcc)), "nvcc on PATH"});
   addVariable("CONDA_PREFIX");
   for (const char* root : {"/usr/local/cuda", "/opt/cuda", "/usr"}) places.push_back({root, "a usual place"});
   if (const auto programs = llvm::sys::Process::GetEnv("ProgramFiles")) {
@@ -62,6 +63,7 @@ Toolkit findToolkit(const std::string& configured, StringRef compiler) {
   places.push_back({joinPath(llvm::sys::path::parent_path(llvm::sys::fs::getMainExecutable("cudals", nullptr)), "cuda"),
                     "beside the program"});
   for (const Place& place : places) {
+    links.addThoseOn(place.root);
     if (auto toolkit = toolkitAt(place.root)) {
       toolkit->origin = place.origin;
       return *toolkit;

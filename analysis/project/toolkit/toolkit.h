@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include "analysis/base/links.h"
 #include "analysis/project/settings.h"
 
 namespace cudals {
@@ -15,7 +16,8 @@ constexpr llvm::StringLiteral noToolkitAdvice =
 std::optional<Toolkit> toolkitAt(const std::string& root);
 
 /// Finds CUDA's headers in `configured`, beside `compiler`, through the environment, or in the usual places.
-Toolkit findToolkit(const std::string& configured, llvm::StringRef compiler);
+/// `links` gets those on the way, such as /usr/local/cuda.
+Toolkit findToolkit(const std::string& configured, llvm::StringRef compiler, Links& links);
 
 /// What the toolkit's nvcc compiles for when the command names no target.
 Architecture defaultArchitecture(const Toolkit& toolkit);
