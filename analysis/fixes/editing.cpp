@@ -162,8 +162,11 @@ FixBuilder& FixBuilder::doubtIfVariable(const CallShape& call) {
   for (const Argument& argument : call.arguments) {
     const std::optional<Range> place = scene_.places.locate(argument.spot);
     if (!name || !place || place->file != name->file) return doubtIf(true);
-    doubtIf(surroundings_->hasConfigurableWord(scene_.places.textIn({name->file, name->begin, place->end})));
+    doubtIf(surroundings_->hasConfigurableWord(scene_.places.textIn({name->file, name->begin, place->end})) ||
+            surroundings_->usesConditionalLocal(*place));
   }
+  // The types may be spelled anywhere above the call.
+  doubtIf(!name || surroundings_->isParameterizedByIncluders({name->file, 0, name->end}));
   for (const std::string& type : call.namedTypes) doubtIf(surroundings_->hasConfigurableWord(type));
   return *this;
 }

@@ -81,7 +81,7 @@ bool Surroundings::isConfigurable(StringRef word) {
   if (llvm::any_of(scene_.settings().languageFlags, isGiven)) return known->second = true;
   std::vector<StringRef> used;
   for (const SourceDirective* definition : definitionsOf(word)) {
-    if (definition->isInConditional) return known->second = true;
+    if (definition->isInConditional || definitionsOf(word).size() > 1) return known->second = true;
     llvm::append_range(used, definition->words);
   }
   for (const std::string& file : unitsFiles()) {
@@ -97,6 +97,44 @@ bool Surroundings::hasConfigurableWord(StringRef code) {
   const SourceText source(code.str());
   return llvm::any_of(source.directives(), [](const SourceDirective& each) { return each.isInConditional; }) ||
          llvm::any_of(source.tokens(), [&](const SourceToken& each) { return isConfigurable(each.text); });
+}
+
+bool Surroundings::usesConditionalLocal(const Range& code) {
+  const SourceText& source = sourceOf(code.file);
+  const llvm::ArrayRef<SourceToken> rest = source.tokensFrom(code.begin);
+  if (rest.empty()) return false;
+  const std::vector<StringRef> words = wordsOf(source.text().slice(code.begin, code.end));
+  const SourceToken& first = rest.front();
+  return llvm::any_of(source.tokens().drop_back(rest.size()).drop_front(first.head), [&](const SourceToken& token) {
+    return token.branch > source.tokens()[first.head].branch && token.branch != first.branch &&
+           isIdentifier(token.text) && llvm::is_contained(words, token.text);
+  });
+}
+
+bool Surroundings::definesOrAliases(const std::string& file, StringRef word) {
+  const SourceText* source = sourceWith(file, word);
+  if (source == nullptr) return false;
+  return llvm::any_of(source->directives(), [&](const SourceDirective& each) { return each.defines(word); }) ||
+         llvm::any_of(declarationsIn(file, word), [&](const SourceToken* token) {
+           const StringRef first = source->tokens()[token->head].text;
+           return token->owner.empty() && (first == "typedef" || first == "using");
+         });
+}
+
+bool Surroundings::isParameterizedByIncluders(const Range& code) {
+  std::set<std::string> others = workspace().companionsOf(code.file);
+  std::erase_if(others, [&](const std::string& file) { return unitsFiles().contains(file); });
+  if (others.empty()) return false;
+  llvm::StringSet<> seen;
+  for (const SourceToken& token : sourceOf(code.file).tokensFrom(code.begin)) {
+    if (sourceOf(code.file).offsetOf(token.text) >= code.end) break;
+    if (!isIdentifier(token.text) || !seen.insert(token.text).second) continue;
+    const auto defines = [&](const std::string& file) {
+      return file != code.file && definesOrAliases(file, token.text);
+    };
+    if (llvm::any_of(unitsFiles(), defines) && llvm::any_of(others, defines)) return true;
+  }
+  return false;
 }
 
 std::vector<const SourceToken*> Surroundings::declarationsIn(const std::string& file, StringRef word) {

@@ -43,6 +43,10 @@ class Surroundings {
   /// Whether a word, or one that its definition uses, is defined or declared differently in some configuration.
   bool isConfigurable(llvm::StringRef word);
   bool hasConfigurableWord(llvm::StringRef code);
+  /// Whether code in a body uses a name that a conditional above it, in the same function, may declare.
+  bool usesConditionalLocal(const Range& code);
+  /// Whether code in a header uses a macro or type name that another unit defines for itself before it includes that.
+  bool isParameterizedByIncluders(const Range& code);
 
   /// The tokens that declare the word in a file, as far as brackets tell.
   std::vector<const SourceToken*> declarationsIn(const std::string& file, llvm::StringRef word);
@@ -50,6 +54,8 @@ class Surroundings {
   bool isAmong(const std::string& file, const SourceToken& token, llvm::ArrayRef<Spot> spots);
 
  private:
+  bool definesOrAliases(const std::string& file, llvm::StringRef word);
+
   const Scene& scene_;
   std::optional<WorkspaceFiles> workspace_;
   std::set<std::string> unitsFiles_;

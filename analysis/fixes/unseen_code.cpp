@@ -87,11 +87,15 @@ class BodyCheck {
   bool isSteady(StringRef word) {
     if (isNeutral(word) || llvm::is_contained(form_.scalars, word) || !visited_.insert(word).second) return true;
     if (dispatchesOnTarget(word)) return false;
-    for (const SourceDirective* definition : surroundings_.definitionsOf(word)) {
-      if (definition->condition.of(side_) == Odds::Never) continue;
+    const auto definitions =
+        llvm::make_filter_range(surroundings_.definitionsOf(word),
+                                [&](const SourceDirective* each) { return each->condition.of(side_) != Odds::Never; });
+    // A file may be included again after the macro has been redefined.
+    const bool isRedefined = llvm::hasNItemsOrMore(definitions, 2);
+    for (const SourceDirective* definition : definitions) {
       const auto isSteadyWord = [&](StringRef each) { return isSteady(each) && !hidesArguments(each); };
       if (!isPlainMacro(*definition) &&
-          (isUnseen(definition->condition) || !llvm::all_of(definition->words, isSteadyWord)))
+          (isRedefined || isUnseen(definition->condition) || !llvm::all_of(definition->words, isSteadyWord)))
         return false;
     }
     return !hasAlternatives(word);
@@ -252,6 +256,7 @@ bool UnseenCode::mayHaveHiddenCallers() const {
 
 bool UnseenCode::mayNotSuit(Reader side) const {
   if (!form_.definition) return scene_.function(id_).isDefined && scene_.function(id_).space != Space::Inferred;
+  if (surroundings_.isParameterizedByIncluders(*form_.definition)) return true;
   const SourceText body(scene_.places.textIn(*form_.definition).str());
   return !body.tokens().empty() && !BodyCheck(surroundings_, form_, side, scene_.function(id_).spot).suits(body);
 }

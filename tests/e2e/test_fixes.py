@@ -107,6 +107,7 @@ def test_takes_neutral_code_of_other_configurations_along(fix):
 INCLUDER = '#include "u.h"\n' + KERNEL
 TEMPLATE = "template <class T> T f(T x) { return x + x; }\n"
 LOWER = "#include <algorithm>\n"
+LOW = "__device__ T f(T x) { return std::min(x, x); }\n"
 DOUBTFUL = {
     "host code in an inactive branch": "int f(int x) {\n#ifdef LOG\nputs(0);\n#endif\nreturn x; }\n" + KERNEL,
     "host code for another target": "int f(int x) {\n#if __CUDA_ARCH__ > 800\nthrow 1;\n#endif\nreturn x; }\n" + KERNEL,
@@ -158,6 +159,24 @@ DOUBTFUL = {
         "a.cu": '#include "u.h"\n__global__ void k(int* p) { *p = g(1); bad; }\n',
         "m.cpp": '#include "u.h"\n',
     },
+    "a minimum in a file that is included twice": {
+        "low.inc": LOW,
+        "a.cu": LOWER + '#define T int\n#include "low.inc"\n#undef T\n#define T float\n#include "low.inc"\n' + KERNEL,
+    },
+    "a minimum of a type that each unit chooses": {
+        "low.inc": LOW,
+        "a.cu": LOWER + 'typedef int T;\n#include "low.inc"\n' + KERNEL,
+        "b.cu": LOWER + 'typedef float T;\n#include "low.inc"\n',
+    },
+    "a macro that each unit chooses": {
+        "u.h": "inline int f(int x) { FAIL; return x; }\n",
+        "a.cu": "#define FAIL\n" + INCLUDER,
+        "b.cu": '#define FAIL throw 1\n#include "u.h"\n',
+    },
+    "a minimum of a type that a macro chooses": LOWER + "#ifndef T\n#define T int\n#endif\n"
+    "__global__ void k(T* p) { auto a = *p; *p = std::min(a, a); }\n",
+    "a minimum of a local that may be float": LOWER + "__global__ void k(int* p) {\n#if REAL\nfloat a = 1;\n#else\n"
+    "int a = 1;\n#endif\n*p = std::min(a, a); }\n",
     "limits in a template": "#include <limits>\n"
     "template <class T> __device__ T f(T) { return std::numeric_limits<T>::max(); }\n" + KERNEL,
     "a cast in a template": "template <class T> __device__ double f(T x) { return sqrt(x); }\n" + KERNEL,
@@ -201,6 +220,13 @@ def test_spells_the_specifiers_as_a_shared_header_does(fix, project, head, speci
     files = {"u.h": head + "inline " + HELPER, "macros.h": GUARDED, **SHARED}
     assert fix(files) == (0, {"u.h": head + specifiers + HELPER})
     builds(project, "g++", "-fsyntax-only", "m.cpp")
+
+
+def test_adds_the_host_side_with_the_projects_macro(fix, project):
+    macros = GUARDED + GUARDED.replace("HD __host__", "D").replace("HD", "D")
+    files = {"u.h": macros + "D inline " + HELPER, **SHARED, "a.cu": INCLUDER + "int g() { return f(1); }\n"}
+    assert fix(files) == (0, {"u.h": macros + "HD D inline " + HELPER})
+    builds(project, "nvcc", "-Werror", "all-warnings", "-c", "a.cu", "m.cpp")
 
 
 def test_a_macro_goes_behind_a_members_attributes(fix, project):

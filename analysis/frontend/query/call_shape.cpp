@@ -3,6 +3,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "analysis/frontend/ast/annotations.h"
@@ -52,9 +53,21 @@ Argument describeArgument(const Expr& converted, const ASTContext& context) {
 
 void addNamedTypes(const Stmt* code, const ASTContext& context, std::vector<std::string>& types) {
   if (code == nullptr) return;
-  if (isa<DeclRefExpr, MemberExpr>(code))
-    types.push_back(cast<Expr>(code)->getType().getAsString(context.getPrintingPolicy()));
   for (const Stmt* child : code->children()) addNamedTypes(child, context, types);
+  // A chain of `auto` variables may double the work at each step.
+  constexpr std::size_t mostTypes = 1000;
+  if (!isa<DeclRefExpr, MemberExpr>(code) || types.size() > mostTypes) return;
+  types.push_back(cast<Expr>(code)->getType().getAsString(context.getPrintingPolicy()));
+  const auto* named = dyn_cast_or_null<DeclaratorDecl>(cast<Expr>(code)->getReferencedDeclOfCallee());
+  if (named == nullptr || !isInUserCode(*named)) return;
+  // The tree has forgotten the macros in a type.
+  const SourceManager& sources = context.getSourceManager();
+  const CharSourceRange written = sources.getExpansionRange({named->getTypeSpecStartLoc(), named->getTypeSpecEndLoc()});
+  types.push_back(Lexer::getSourceText(written, sources, context.getLangOpts()).str());
+  const auto* variable = dyn_cast<VarDecl>(named);
+  if (variable != nullptr && variable->getType()->getContainedDeducedType() != nullptr && variable->hasInit() &&
+      sources.isBeforeInTranslationUnit(variable->getEndLoc(), code->getBeginLoc()))
+    addNamedTypes(variable->getInit(), context, types);
 }
 
 class CallFinder : public ConstDynamicRecursiveASTVisitor {
