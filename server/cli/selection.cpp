@@ -1,6 +1,7 @@
 #include "server/cli/selection.h"
 
 #include <llvm/ADT/SetOperations.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
