@@ -1,8 +1,10 @@
 #include "analysis/driver/analyzer.h"
 
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/FileSystem.h>
 
 #include "analysis/base/files.h"
+#include "analysis/base/links.h"
 #include "analysis/driver/other_passes.h"
 #include "analysis/explain/hover.h"
 #include "analysis/explain/space_hints.h"
@@ -39,6 +41,8 @@ struct Analyzer::State {
   std::optional<std::vector<PlacedFinding>> verdict;
   std::vector<LinkFault> linkFaults;
   std::optional<UnitSymbols> reportedSymbols;
+  /// `complete` has run to its end since the last change, so that the facts stay as they are.
+  bool isSettled = false;
   bool reportedInputs = false;
   bool reportedPrefixes = false;
   std::vector<std::string> wantedPrefixes;
@@ -54,8 +58,8 @@ struct Analyzer::State {
     if (LiveUnit::startsWithPrefix(*text->second, wanted.front())) precompile(job, wanted.front());
   }
 
-  void parseAfresh() {
-    const bool delaysTemplates = unit == nullptr || !unit->doubtsDelayedTemplates();
+  /// `plan` is for the same texts as the last parse.
+  void parseAfresh(const LiveUnit::Plan& plan = nullptr) {
     unit.reset();
     precompileIfStable();
     openAtParse = llvm::to_vector_of<std::string>(llvm::make_first_range(texts));
@@ -71,8 +75,9 @@ struct Analyzer::State {
       failure = "the file is larger than 64 MiB";
     } else if (llvm::hasUTF16ByteOrderMark({text->second->data(), text->second->size()})) {
       failure = "the file is saved as UTF-16; save it as UTF-8";
-    } else if (auto parsed = LiveUnit::parse(job, texts, delaysTemplates)) {
+    } else if (auto parsed = LiveUnit::parse(job, texts, plan)) {
       unit = std::move(*parsed);
+      if (LiveUnit::Plan better = unit->betterPlan()) parseAfresh(better);
     } else {
       failure = llvm::toString(parsed.takeError());
     }
@@ -107,7 +112,9 @@ void Analyzer::update(const Texts& texts) {
   const LiveUnit::Change change =
       state.unit != nullptr ? state.unit->update(state.texts) : LiveUnit::Change::NeedsFreshParse;
   if (change == LiveUnit::Change::NeedsFreshParse) state.parseAfresh();
-  if (change != LiveUnit::Change::None) state.verdict.reset();
+  if (change == LiveUnit::Change::None) return;
+  state.verdict.reset();
+  state.isSettled = false;
 }
 
 void Analyzer::setLinkFaults(std::vector<LinkFault> faults) {
@@ -120,10 +127,11 @@ bool Analyzer::isComplete() { return state_->unit == nullptr || state_->unit->is
 bool Analyzer::complete(llvm::function_ref<bool()> interrupt) {
   State& state = *state_;
   while (state.unit != nullptr) {
-    if (!state.unit->isComplete()) state.verdict.reset();
+    if (!state.isSettled) state.verdict.reset();
     const LiveUnit::Progress progress = state.unit->complete(interrupt);
+    state.isSettled = progress == LiveUnit::Progress::Complete;
     if (progress != LiveUnit::Progress::NeedsFreshParse) return progress == LiveUnit::Progress::Complete;
-    state.parseAfresh();
+    state.parseAfresh(state.unit->betterPlan());
   }
   return true;
 }
@@ -145,17 +153,23 @@ Report Analyzer::report() {
     report.inputs = state.unit->inputs();
     report.libraryInputs = state.unit->libraryInputs();
     // An editor's units are looked at every second, so the toolkit's header with the version stands for the rest.
+    // Links, folders and absent paths are watched wherever they lie.
     if (state.job.urgency == Urgency::Live) {
       const Scene scene = state.scene();
       std::erase_if(report.libraryInputs, [&](const std::string& file) {
-        return !file.ends_with("cuda_runtime_api.h") && !scene.isInWorkspace(file);
+        return !file.ends_with("cuda_runtime_api.h") && !scene.isInWorkspace(file) &&
+               llvm::sys::fs::is_regular_file(file) && !isLink(file);
       });
     }
   }
   if (!report.complete) return report;
-  if (state.job.pass.device == state.job.settings.architectures.front()) {
-    if (!state.otherPasses) state.otherPasses.emplace(state.job, state.unit->inputs(), state.texts);
-    state.otherPasses->assess(state.scene(), state.texts, report);
+  if (state.job.pass.isDevice()) {
+    const PassDifferences differences = state.unit->passDifferences();
+    report.furtherArchitectures = differences.targets;
+    if (state.job.pass.device == state.job.settings.architectures.front()) {
+      if (!state.otherPasses) state.otherPasses.emplace();
+      state.otherPasses->assess(state.scene(), differences, report);
+    }
   }
   report.linkage = state.linkageIfChanged(report.passesAreAlike);
   if (state.job.urgency == Urgency::Live && !std::exchange(state.reportedPrefixes, true)) {
@@ -201,13 +215,22 @@ void precompile(const Job& unitsJob, const std::string& prefix) {
   const Job job = prefix.empty() ? toolkitJobOf(unitsJob) : unitsJob;
   // Another unit may have asked for the same.
   if (LiveUnit::isPrecompiled(job, prefix)) return;
-  auto unit = LiveUnit::parsePrefix(job, prefix);
-  if (!unit) {
-    llvm::consumeError(unit.takeError());
+  for (LiveUnit::Plan plan;;) {
+    auto unit = LiveUnit::parsePrefix(job, prefix, plan);
+    if (!unit) {
+      llvm::consumeError(unit.takeError());
+      return;
+    }
+    if ((*unit)->complete([] { return false; }) == LiveUnit::Progress::NeedsFreshParse) {
+      plan = (*unit)->betterPlan();
+      continue;
+    }
+    const Scene scene = (*unit)->scene();
+    const std::vector<Finding> findings = findingsOf(verdictOn(scene));
+    // A unit does not load the functions in which only the host's pass would find something.
+    (*unit)->storePrefix(prefix, findings, job.pass.isDevice() && countHostSuspicions(scene, findings) != 0);
     return;
   }
-  (*unit)->complete([] { return false; });
-  (*unit)->storePrefix(prefix, findingsOf(verdictOn((*unit)->scene())));
 }
 
 }  // namespace cudals

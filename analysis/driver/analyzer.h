@@ -48,7 +48,4 @@ class Analyzer {
 /// Puts one of a report's `wantedPrefixes` into the cache, or for an empty one, the toolkit.
 void precompile(const Job& unitsJob, const std::string& prefix);
 
-/// The id of findings that say why a unit could not be checked. It is no rule's.
-constexpr llvm::StringLiteral notCheckedId = "not-checked";
-
 }  // namespace cudals

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
+#include "analysis/facts/pass_differences.h"
 #include "analysis/facts/scene.h"
 #include "analysis/link/unit_symbols.h"
 #include "analysis/model/report.h"
@@ -11,25 +11,22 @@ namespace cudals {
 
 /// Tells from a unit's first device pass when its other passes have something to add. It holds for one full parse.
 ///
-/// The host's rules are tried on the device's facts. What they find there is never shown: it only calls for the host
-/// pass, so that a wrong guess costs time and no more.
+/// The preprocessor's record says whether they read other code. Where they read the same, the host's rules are tried on
+/// the device's facts. What those find is never shown: it only calls for the host's pass.
 class OtherPasses {
  public:
-  OtherPasses(const Job& job, const std::vector<std::string>& inputs, const Texts& texts);
-
   /// Fills in the report's part on other passes. `scene` must be complete.
-  void assess(const Scene& scene, const Texts& texts, Report& report);
+  void assess(const Scene& scene, const PassDifferences& differences, Report& report);
 
  private:
-  [[nodiscard]] bool editTouchesPassTests(const Texts& texts) const;
-
-  Job hostJob_;
-  ArchitectureTests inClosedFiles_;
-  /// The open inputs, as they were last assessed.
-  Texts texts_;
   std::optional<std::size_t> firstSuspicions_;
+  /// The rest is as it was last assessed.
   std::optional<UnitSymbols> hostSymbols_;
-  unsigned leniencies_ = 0;
+  std::vector<FunctionId> instantiations_;
+  unsigned revision_ = 0;
 };
+
+/// How many things the host's pass might find in the code of a device pass, besides the findings that are `shown`.
+std::size_t countHostSuspicions(const Scene& device, const std::vector<Finding>& shown);
 
 }  // namespace cudals

@@ -51,6 +51,8 @@ struct Circumstances {
   bool conditional : 1 = false;
   /// Written in a default argument or default member initialiser, and run here.
   bool borrowed : 1 = false;
+  /// A constructor is called where nvcc's host pass does not look whether the host has it.
+  bool implied : 1 = false;
 };
 
 enum class CallKind : std::uint8_t {
@@ -162,6 +164,8 @@ enum class ConstructKind : std::uint8_t {
 
   SpecializationInClass,
   StaticAssertFalse,
+  /// Code that Clang has kept only in part, because of an error in it or in what it uses.
+  Unread,
 };
 
 struct Construct {
@@ -217,7 +221,7 @@ struct KernelLimits {
   Spot launchBoundsSpot;
 };
 
-/// What only a function of the user's, or a kernel, is examined for.
+/// What is recorded only for an examined function, or a kernel.
 struct FunctionDetails {
   std::vector<Construct> constructs;
   std::vector<VariableUse> variableUses;
@@ -235,6 +239,8 @@ struct Function {
   Space space = Space::Host;
   SpaceReason reason = SpaceReason::Default;
   bool inUserCode : 1 = false;
+  /// It is the user's, or of a library other than the toolkit and the standard one, so the rules judge its body.
+  bool isExamined : 1 = false;
   bool isDefined : 1 = false;
   bool isConstexpr : 1 = false;
   /// A template as it is written.
@@ -260,6 +266,10 @@ struct Function {
   bool isAlwaysEmitted : 1 = false;
   /// Under `#pragma nv_exec_check_disable`.
   bool isUnchecked : 1 = false;
+  /// It is a library's, and its body has been put aside until something needs it.
+  bool isPutAside : 1 = false;
+  /// It is an instantiation, and Clang has given up its body because of an error.
+  bool isLost : 1 = false;
   /// The body's facts are missing or out of date.
   bool needsCollecting : 1 = true;
   /// Set for a definition that may matter to other units. Whether a weak one is used, the call graph tells.
@@ -315,6 +325,8 @@ enum class CompilerErrorKind : std::uint8_t {
 
   AttributeNeedsConstant,
   IgnoredAnnotation,
+  /// `<<<` stands in plain C++.
+  LaunchBrackets,
 };
 
 struct SpotNote {
@@ -347,12 +359,22 @@ struct CompilerError {
   std::optional<FunctionId> function;
   /// Where that is a lambda or lies in a local class, the function around it all.
   std::optional<FunctionId> outermost;
+  /// The undeclared name has template arguments.
+  bool namesTemplate = false;
   /// In a template, nvcc finds it only on instantiation.
   bool waitsForInstantiation = false;
   /// Set where nvcc only warns.
   std::optional<unsigned> warningNumber;
   /// Such a warning is shown only where the build makes an error of it.
   bool onlyIfPromoted = false;
+};
+
+struct UnreadCode {
+  Spot spot;
+  std::optional<FunctionId> function;
+  /// As in "this statement is not checked, as ...".
+  std::string message;
+  std::vector<SpotNote> instantiations;
 };
 
 struct Program {
@@ -366,15 +388,8 @@ struct Program {
   /// Those that belong to no function.
   std::vector<Construct> constructs;
   std::vector<CompilerError> errors;
-  /// The functions in which Clang has stumbled over something that nvcc accepts. Nothing is reported in them.
-  std::vector<FunctionId> misread;
-
-  /// How many of Clang's errors in the user's code have been let pass so far. The host compiler may not.
-  unsigned leniencies = 0;
-
-  [[nodiscard]] bool isMisread(FunctionId id) const {
-    return std::ranges::any_of(misread, [&](FunctionId each) { return each == id || each == functions[id].pattern; });
-  }
+  /// The code that nvcc accepts and Clang cannot read, so that no rule has seen all of it.
+  std::vector<UnreadCode> unread;
 };
 
 }  // namespace cudals

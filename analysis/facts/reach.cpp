@@ -43,6 +43,7 @@ void Reach::findLive(llvm::function_ref<void(FunctionId)> collect) {
     const Function& function = program_.functions[id];
     if (function.needsCollecting) collect(id);
     if (function.inUserCode) liveInUserCode_.push_back(id);
+    if (function.isExamined) liveExamined_.push_back(id);
     if (function.space == Space::Kernel && !function.isPattern) kernels_.push_back(id);
     for (const Call& call : function.calls) {
       // What a template names is not instantiated before the template is.

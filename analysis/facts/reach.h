@@ -28,6 +28,7 @@ class Reach {
   /// In an order that depends on the text alone.
   [[nodiscard]] llvm::ArrayRef<FunctionId> live() const { return live_; }
   [[nodiscard]] llvm::ArrayRef<FunctionId> liveInUserCode() const { return liveInUserCode_; }
+  [[nodiscard]] llvm::ArrayRef<FunctionId> liveExamined() const { return liveExamined_; }
   [[nodiscard]] llvm::ArrayRef<FunctionId> kernels() const { return kernels_; }
 
   [[nodiscard]] bool isLive(FunctionId id) const { return id < states_.size() && states_[id].live; }
@@ -77,6 +78,7 @@ class Reach {
   std::vector<State> states_;
   std::vector<FunctionId> live_;
   std::vector<FunctionId> liveInUserCode_;
+  std::vector<FunctionId> liveExamined_;
   std::vector<FunctionId> kernels_;
 };
 

@@ -28,7 +28,7 @@ bool Scene::isInWorkspace(Spot spot) const {
 }
 
 void Scene::eachFunction(llvm::function_ref<void(FunctionId, const Function&)> visit) const {
-  for (const FunctionId id : reach.liveInUserCode()) visit(id, function(id));
+  for (const FunctionId id : coversLibraries ? reach.liveExamined() : reach.liveInUserCode()) visit(id, function(id));
 }
 
 void Scene::eachConstruct(llvm::function_ref<void(FunctionId, const Function&, const Construct&)> visit) const {

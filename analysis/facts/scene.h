@@ -26,6 +26,8 @@ struct Scene {
   bool isComplete = true;
   /// What the other units of the program have shown to be wrong.
   llvm::ArrayRef<LinkFault> linkFaults;
+  /// Makes `eachFunction` and its like also visit the examined functions of libraries.
+  bool coversLibraries = false;
 
   [[nodiscard]] const BuildSettings& settings() const { return job.settings; }
   /// In the host pass, the oldest target of the build.

@@ -6,8 +6,11 @@
 #include "analysis/base/text.h"
 #include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/collect/collector.h"
+#include "analysis/frontend/collect/compiler_errors.h"
 #include "analysis/frontend/collect/precompiling.h"
 #include "analysis/frontend/edit/body_editor.h"
+#include "analysis/frontend/edit/containment.h"
+#include "analysis/frontend/edit/late_library_body.h"
 #include "analysis/frontend/flow/tree_flows.h"
 #include "analysis/frontend/parse/compilation.h"
 #include "analysis/frontend/query/completer.h"
@@ -25,11 +28,11 @@ namespace {
 /// Replaced bodies are never freed. When they add up to this, a fresh parse gives the memory back.
 constexpr std::size_t mostGrowthBytes = std::size_t{128} << 20U;
 
-const FunctionDecl& outermostOf(const FunctionDecl& function) {
-  const FunctionDecl* outer = &function;
-  while (const FunctionDecl* around = enclosingFunction(*outer)) outer = around;
-  return *outer;
-}
+/// Each round of repairs can bring more errors to light. After this many, their statements are left out instead.
+constexpr unsigned mostRounds = 8;
+
+/// A wanted prefix is its text and, behind a NUL, any repairs to build into it.
+std::pair<StringRef, StringRef> partsOfPrefix(StringRef wanted) { return wanted.split('\0'); }
 
 class ClangUnit final : public LiveUnit {
  public:
@@ -52,8 +55,12 @@ class ClangUnit final : public LiveUnit {
     }
     if (change == Change::Applied) {
       // One instantiation of an edited template shows most of what the edit did.
-      const std::vector<const FunctionDecl*> outdated = liveOutdated();
-      if (!outdated.empty()) instantiateAgain(*outdated.front());
+      for (Repairs repairs = Repairs::Made; repairs != Repairs::NoneNeeded;) {
+        const std::vector<const FunctionDecl*> outdated = liveOutdated();
+        if (!outdated.empty()) finish(*outdated.front());
+        repairs = repairEditedBody();
+        if (repairs == Repairs::NeedFreshParse) return Change::NeedsFreshParse;
+      }
       if (hasDoubtfulError(/*isComplete=*/false)) return Change::NeedsFreshParse;
     }
     return change;
@@ -96,32 +103,43 @@ class ClangUnit final : public LiveUnit {
     return parameters;
   }
 
-  [[nodiscard]] bool doubtsDelayedTemplates() const override {
-    return compilation_->hasDelayedTemplates() &&
-           llvm::any_of(compilation_->log().errors(), [&](const LoggedError& logged) {
-             return (logged.function != nullptr || !logged.instantiating.empty()) &&
-                    !places_.isInUserCode(logged.error.spot);
-           });
+  Plan betterPlan() override {
+    if (isEdited_ || betterPlan_ != nullptr) return betterPlan_;
+    const ErrorLog::RepairRequests requests = compilation_->log().takeRepairs();
+    const bool doubts = doubtsDelayedTemplates();
+    if (!doubts && requests.wanted.empty() && requests.faulty.empty()) return nullptr;
+    auto plan = std::make_shared<ParsePlan>(compilation_->plan());
+    plan->delaysTemplates &= !doubts;
+    bool isBetter = doubts;
+    for (const unsigned number : requests.faulty) isBetter |= plan->repairs.reject(number);
+    const SourceManager& sources = compilation_->sources();
+    for (const Repair& repair : requests.wanted) {
+      if (!takesRepairs() || plan->round >= mostRounds || !plan->repairs.add(repair, sources)) continue;
+      isBetter = true;
+      const SourceFile* file =
+          compilation_->map().fileOf(sources.getFileID(sources.getExpansionLoc(repair.front().anchor)));
+      if (file != nullptr && !file->isOpen) plan->repairedFiles.insert(file->path);
+    }
+    ++plan->round;
+    return betterPlan_ = isBetter ? plan : nullptr;
   }
 
   bool isComplete() override {
-    return isComplete_ || (!compilation_->hasPendingInstantiations() && liveOutdated().empty());
+    return isComplete_ || (!compilation_->hasPendingInstantiations() && unfinished().empty());
   }
 
   Progress complete(llvm::function_ref<bool()> interrupt) override {
     if (isSpent_ && !isComplete_) return Progress::NeedsFreshParse;
-    while (!isComplete()) {
-      for (const FunctionDecl* function : liveOutdated()) {
-        if (interrupt()) return Progress::Interrupted;
-        instantiateAgain(*function);
-      }
-      if (interrupt()) return Progress::Interrupted;
-      compilation_->instantiatePending();
-      factsChanged();
+    while (!isComplete_) {
+      if (!finishAll(interrupt)) return Progress::Interrupted;
+      const Repairs repairs = isEdited_ ? repairEditedBody() : Repairs::NoneNeeded;
+      if (repairs == Repairs::NeedFreshParse) return Progress::NeedsFreshParse;
+      if (repairs == Repairs::NoneNeeded) break;
     }
-    if (std::exchange(isComplete_, true)) return Progress::Complete;
-    if ((isEdited_ && hasDoubtfulError(/*isComplete=*/true)) || doubtsDelayedTemplates())
+    if (isComplete_) return Progress::Complete;
+    if (isEdited_ ? hasDoubtfulError(/*isComplete=*/true) || doubtsDelayedTemplates() : betterPlan() != nullptr)
       return Progress::NeedsFreshParse;
+    isComplete_ = true;
     if (compilation_->hasDelayedTemplates()) collector_.describeVariablesAgain();
     for (LoggedError& logged : compilation_->log().errors()) {
       if (logged.cause != ErrorCause::DeferredInstantiation || std::exchange(logged.isConfirmed, true)) continue;
@@ -135,7 +153,24 @@ class ClangUnit final : public LiveUnit {
   Scene scene() override {
     const bool isWhole = isComplete();
     const Reach& reached = reach();
-    return {compilation_->job(), program(), reached, places_, *names_, flows_, *syntax_, isWhole};
+    collectErrors(*compilation_, collector_, reached, isWhole);
+    return {compilation_->job(), collector_.program(), reached, places_, *names_, flows_, *syntax_, isWhole};
+  }
+
+  PassDifferences passDifferences() override {
+    PassRecord& record = *compilation_->passRecord();
+    // The toolkit declares some functions for some passes only.
+    Boundaries ofCallees = 0;
+    const Program& program = collector_.program();
+    for (const FunctionId id : reach().liveExamined()) {
+      for (const Call& call : program.functions[id].calls) {
+        if (program.functions[call.callee].isExamined) continue;
+        const auto [known, isNew] = boundariesOfCallees_.try_emplace(call.callee);
+        if (isNew) known->second = record.around(collector_.declarationOf(call.callee).getLocation());
+        ofCallees |= known->second;
+      }
+    }
+    return record.differences(ofCallees);
   }
 
   std::optional<Subject> subjectAt(const std::string& file, std::uint32_t offset) override {
@@ -143,7 +178,11 @@ class ClangUnit final : public LiveUnit {
   }
 
   std::optional<Outline> outlineOf(const std::string& file, std::optional<std::uint32_t> offset) override {
-    return cudals::outlineOf(file, offset, *compilation_, collector_, places_);
+    std::optional<Outline> outline = cudals::outlineOf(file, offset, *compilation_, collector_, places_);
+    PassRecord* record = compilation_->passRecord();
+    if (outline && !offset && record != nullptr)
+      outline->differsOnHost = llvm::is_contained(record->differences(0).filesOnHost, file);
+    return outline;
   }
 
   Completion completionAt(const Texts& texts, const Cursor& cursor,
@@ -159,46 +198,32 @@ class ClangUnit final : public LiveUnit {
   }
 
   [[nodiscard]] std::vector<std::string> wantedPrefixes() const override {
-    return prefixesWantedBy(*compilation_, places_);
+    std::vector<std::string> wanted = prefixesWantedBy(*compilation_, places_);
+    const ParsePlan& plan = compilation_->plan();
+    for (std::string& prefix : wanted) prefix += plan.repairedFiles.empty() ? "" : '\0' + plan.repairs.encoded();
+    return wanted;
   }
 
-  void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) override {
-    storeAsPrefix(*compilation_, collector_, places_, prefix, findings);
+  void storePrefix(const std::string& prefix, const std::vector<Finding>& findings, bool needsHostPass) override {
+    if (PassRecord* record = compilation_->passRecord()) record->store(needsHostPass ? betweenSides : 0);
+    storeAsPrefix(*compilation_, collector_, places_, partsOfPrefix(prefix).first.str(), findings);
   }
 
  private:
+  enum class Repairs : std::uint8_t { NoneNeeded, Made, NeedFreshParse };
+
   const Reach& reach() {
     if (!reach_) reach_.emplace(collector_.program(), [&](FunctionId id) { collector_.collect(id); });
     return *reach_;
   }
 
-  const Program& program() {
-    Program& program = collector_.program();
-    program.errors.clear();
-    program.misread.clear();
-    compilation_->log().settleFailedCalls();
-    program.leniencies = compilation_->log().leniencies();
-    for (const LoggedError& logged : compilation_->log().errors()) {
-      if (logged.isMisreading && logged.function != nullptr)
-        program.misread.push_back(collector_.idOf(outermostOf(*logged.function)));
-    }
-    const auto isMisread = [&](const FunctionDecl* function) {
-      return function != nullptr && !program.misread.empty() &&
-             program.isMisread(collector_.idOf(outermostOf(*function)));
-    };
-    for (const LoggedError& logged : compilation_->log().errors()) {
-      if (logged.isMisreading || isMisread(logged.function) || llvm::any_of(logged.instantiating, isMisread)) continue;
-      const bool isUsed = logged.function != nullptr && isLive(logged.function);
-      if (logged.cause == ErrorCause::DeferredInstantiation && !isUsed) continue;
-      if (logged.function != nullptr && isLeftToDevicePass(*logged.function)) continue;
-      CompilerError& error = program.errors.emplace_back(logged.error);
-      const FunctionDecl* outermost = logged.function != nullptr ? &outermostOf(*logged.function) : nullptr;
-      if (outermost != nullptr && isLive(outermost)) error.function = error.outermost = collector_.idOf(*outermost);
-      if (isUsed) error.function = collector_.idOf(*logged.function);
-      if (logged.cause == ErrorCause::RememberedWork)
-        llvm::append_range(error.instantiations, logged.outerInstantiations);
-    }
-    return program;
+  /// Whether there is an error in a library, which the delay may have caused, as it makes later names visible.
+  [[nodiscard]] bool doubtsDelayedTemplates() const {
+    return compilation_->hasDelayedTemplates() &&
+           llvm::any_of(compilation_->log().errors(), [&](const LoggedError& logged) {
+             return (logged.function != nullptr || !logged.instantiating.empty()) &&
+                    logged.excuse != Recovery::LeaveToDevicePass && !places_.isInUserCode(logged.error.spot);
+           });
   }
 
   [[nodiscard]] std::vector<std::string> filesRead(bool ofLibraries) const {
@@ -238,14 +263,61 @@ class ClangUnit final : public LiveUnit {
     return applied;
   }
 
-  void instantiateAgain(const FunctionDecl& function) {
-    editor_.instantiateAgain(function);
+  /// The helpers that repairs are written with exist only in CUDA.
+  [[nodiscard]] bool takesRepairs() const { return compilation_->job().settings.isCuda; }
+
+  Repairs repairEditedBody() {
+    const ErrorLog::RepairRequests requests = compilation_->log().takeRepairs();
+    if (!takesRepairs() || (requests.wanted.empty() && requests.faulty.empty())) return Repairs::NoneNeeded;
+    const bool isMade = requests.faulty.empty() && editor_.repair(requests.wanted);
     factsChanged();
+    return isMade ? Repairs::Made : Repairs::NeedFreshParse;
+  }
+
+  /// The live functions whose bodies have yet to be parsed or instantiated.
+  std::vector<const FunctionDecl*> unfinished() {
+    std::vector<const FunctionDecl*> functions = liveOutdated();
+    for (const FunctionId id : reach().live()) {
+      const Function& function = collector_.program().functions[id];
+      if (function.isPutAside) functions.push_back(definitionPutAside(*collector_.functionOf(id)));
+      if (function.isLost && !contained_.contains(collector_.functionOf(id)))
+        functions.push_back(collector_.functionOf(id));
+    }
+    return functions;
+  }
+
+  void finish(const FunctionDecl& function) {
+    if (editor_.isOutdated(&function)) {
+      contained_.erase(function.getCanonicalDecl());
+      editor_.instantiateAgain(function);
+    } else if (function.hasSkippedBody()) {
+      parseLibraryBody(function, *compilation_);
+      collector_.bodyChanged(function);
+    } else if (compilation_->hasLostBody(function) && contained_.insert(function.getCanonicalDecl()).second) {
+      instantiateAroundExcusedErrors(function, *compilation_);
+    }
+    factsChanged();
+  }
+
+  /// Returns false if it was interrupted.
+  bool finishAll(llvm::function_ref<bool()> interrupt) {
+    while (!isComplete()) {
+      if (interrupt()) return false;
+      if (compilation_->hasPendingInstantiations()) {
+        compilation_->instantiatePending();
+        factsChanged();
+        continue;
+      }
+      for (const FunctionDecl* function : unfinished()) {
+        if (interrupt()) return false;
+        finish(*function);
+      }
+    }
+    return true;
   }
 
   void factsChanged() {
     reach_.reset();
-    readForHost_.reset();
     for (FunctionDecl* function : compilation_->takeDefined()) {
       collector_.bodyChanged(*function);
       editor_.instantiated(*function);
@@ -253,17 +325,6 @@ class ClangUnit final : public LiveUnit {
   }
 
   bool isLive(const FunctionDecl* function) { return reach().isLive(collector_.idOf(*function)); }
-
-  const llvm::DenseSet<FunctionId>& readForHost() {
-    if (!readForHost_) readForHost_ = reach().readForHost();
-    return *readForHost_;
-  }
-
-  bool isLeftToDevicePass(const FunctionDecl& function) {
-    const Job& job = compilation_->job();
-    return job.settings.isCuda && !job.pass.isDevice() && function.isTemplateInstantiation() &&
-           hasDeferredBody(function) && !readForHost().contains(collector_.idOf(function));
-  }
 
   std::vector<const FunctionDecl*> liveOutdated() {
     std::vector<const FunctionDecl*> outdated;
@@ -305,7 +366,10 @@ class ClangUnit final : public LiveUnit {
   std::unique_ptr<Names> names_;
   std::unique_ptr<Syntax> syntax_;
   std::optional<Reach> reach_;
-  std::optional<llvm::DenseSet<FunctionId>> readForHost_;
+  Plan betterPlan_;
+  /// The lost instantiations that have been tried without their excused statements.
+  llvm::DenseSet<const FunctionDecl*> contained_;
+  llvm::DenseMap<FunctionId, Boundaries> boundariesOfCallees_;
   bool isComplete_ = false;
   bool isEdited_ = false;
   /// A completion has left something behind that a fresh parse would not have.
@@ -320,18 +384,25 @@ llvm::Expected<std::unique_ptr<LiveUnit>> wrap(llvm::Expected<std::unique_ptr<Co
 
 }  // namespace
 
-llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parse(const Job& job, const Texts& texts, bool delaysTemplates) {
-  return wrap(Compilation::parseUnit(job, texts, delaysTemplates));
+llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parse(const Job& job, const Texts& texts, const Plan& plan) {
+  return wrap(Compilation::parseUnit(job, texts, plan != nullptr ? *plan : ParsePlan()));
 }
 
-llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parsePrefix(const Job& job, const std::string& prefix) {
-  return wrap(Compilation::parsePrefix(job, prefix));
+llvm::Expected<std::unique_ptr<LiveUnit>> LiveUnit::parsePrefix(const Job& job, const std::string& prefix,
+                                                                const Plan& plan) {
+  const auto [text, repairs] = partsOfPrefix(prefix);
+  return wrap(Compilation::parsePrefix(job, text.str(),
+                                       plan != nullptr ? *plan : ParsePlan{.repairs = RepairSet::decode(repairs)}));
 }
 
-bool LiveUnit::isPrecompiled(const Job& job, StringRef prefix) { return PrefixCache(job).find(prefix).has_value(); }
+bool LiveUnit::isPrecompiled(const Job& job, StringRef prefix) {
+  // The cached one may lack the repairs.
+  return partsOfPrefix(prefix).second.empty() && PrefixCache(job).find(prefix).has_value();
+}
 
 bool LiveUnit::startsWithPrefix(const std::string& unitText, StringRef prefix) {
-  return llvm::any_of(prefixesOf(unitText), [&](const Prefix& each) { return each.text == prefix; });
+  return llvm::any_of(prefixesOf(unitText),
+                      [&](const Prefix& each) { return each.text == partsOfPrefix(prefix).first; });
 }
 
 }  // namespace cudals

@@ -9,6 +9,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
 
+#include "analysis/facts/pass_differences.h"
 #include "analysis/facts/scene.h"
 #include "analysis/facts/subject.h"
 #include "analysis/model/completion.h"
@@ -19,6 +20,7 @@
 namespace cudals {
 
 struct CompletionPoint;
+struct ParsePlan;
 
 /// One pass over one unit, parsed and kept alive for edits.
 class LiveUnit {
@@ -26,11 +28,14 @@ class LiveUnit {
   enum class Change : std::uint8_t { None, Applied, NeedsFreshParse };
   enum class Progress : std::uint8_t { Complete, Interrupted, NeedsFreshParse };
 
-  /// `job` must outlive the unit, and `texts` must hold the unit's own text. With `delaysTemplates`, the body of a
-  /// library's template is parsed only when it is instantiated.
-  static llvm::Expected<std::unique_ptr<LiveUnit>> parse(const Job& job, const Texts& texts, bool delaysTemplates);
-  static llvm::Expected<std::unique_ptr<LiveUnit>> parsePrefix(const Job& job, const std::string& prefix);
+  /// What a parse has learnt about its text, such as the repairs that it needs. Null for the first parse of a text.
+  using Plan = std::shared_ptr<const ParsePlan>;
 
+  /// `job` must outlive the unit, and `texts` must hold the unit's own text.
+  static llvm::Expected<std::unique_ptr<LiveUnit>> parse(const Job& job, const Texts& texts, const Plan& plan);
+  /// `prefix` is one of `wantedPrefixes`.
+  static llvm::Expected<std::unique_ptr<LiveUnit>> parsePrefix(const Job& job, const std::string& prefix,
+                                                               const Plan& plan);
   /// Whether the cache has an up-to-date entry for the prefix.
   static bool isPrecompiled(const Job& job, llvm::StringRef prefix);
   static bool startsWithPrefix(const std::string& unitText, llvm::StringRef prefix);
@@ -48,14 +53,16 @@ class LiveUnit {
                                                                                 const std::string& file,
                                                                                 llvm::StringRef before) const = 0;
 
-  /// Whether there is an error in a library, which the delay may have caused, as it makes later names visible.
-  [[nodiscard]] virtual bool doubtsDelayedTemplates() const = 0;
+  /// Null if this parse stands, as far as it has got. Otherwise the same text is to be parsed again with that plan.
+  [[nodiscard]] virtual Plan betterPlan() = 0;
   /// Until then, the facts lack what lies inside templates.
   [[nodiscard]] virtual bool isComplete() = 0;
   virtual Progress complete(llvm::function_ref<bool()> interrupt) = 0;
 
   /// The scene holds until the next call of `update` or `complete`.
   virtual Scene scene() = 0;
+  /// For a complete device pass.
+  virtual PassDifferences passDifferences() = 0;
   virtual std::optional<Subject> subjectAt(const std::string& file, std::uint32_t offset) = 0;
   /// With an offset, just the name there. Nothing for a file that the unit does not read.
   virtual std::optional<Outline> outlineOf(const std::string& file, std::optional<std::uint32_t> offset) = 0;
@@ -68,8 +75,8 @@ class LiveUnit {
   [[nodiscard]] virtual std::vector<std::string> inputs() const = 0;
   [[nodiscard]] virtual std::vector<std::string> libraryInputs() const = 0;
   [[nodiscard]] virtual std::vector<std::string> wantedPrefixes() const = 0;
-  /// Puts a complete unit from `parsePrefix` into the cache.
-  virtual void storePrefix(const std::string& prefix, const std::vector<Finding>& findings) = 0;
+  /// Puts a complete unit from `parsePrefix` into the cache. With `needsHostPass`, so do the units that start with it.
+  virtual void storePrefix(const std::string& prefix, const std::vector<Finding>& findings, bool needsHostPass) = 0;
 };
 
 }  // namespace cudals

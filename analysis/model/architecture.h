@@ -3,9 +3,7 @@
 #include <compare>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace cudals {
@@ -20,24 +18,6 @@ struct Architecture {
   static std::optional<Architecture> parse(llvm::StringRef name);
   [[nodiscard]] std::string name() const;
   auto operator<=>(const Architecture&) const = default;
-};
-
-/// The places at which source code tells architectures apart.
-class ArchitectureTests {
- public:
-  void scan(llvm::StringRef source);
-  /// Whether the code may differ between the host and the device.
-  [[nodiscard]] bool tellsSides() const { return tellsSides_; }
-  static bool mayTellSides(llvm::StringRef source);
-  /// The oldest of each group of `architectures` (ascending) that see the same code.
-  [[nodiscard]] std::vector<Architecture> representatives(llvm::ArrayRef<Architecture> architectures) const;
-
- private:
-  [[nodiscard]] bool separates(Architecture older, Architecture newer) const;
-
-  std::vector<unsigned> thresholds_;  // a value of __CUDA_ARCH__ at which some test changes its answer
-  bool separatesAll_ = false;
-  bool tellsSides_ = false;
 };
 
 }  // namespace cudals

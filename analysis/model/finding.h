@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/StringRef.h>
+
 namespace cudals {
 
 struct Range {
@@ -37,6 +39,14 @@ struct Finding {
 
   bool operator==(const Finding&) const = default;
 };
+
+/// The id of findings that say what could not be checked, and why. It is no rule's.
+constexpr llvm::StringLiteral notCheckedId = "not-checked";
+
+/// Whether it says that the whole unit is not checked, and not just a statement of it.
+inline bool givesUpUnit(const Finding& finding) {
+  return finding.rule == notCheckedId && finding.severity != Severity::Information;
+}
 
 struct Edit {
   Range range;

@@ -76,6 +76,8 @@ struct Outline {
   /// In the order of the text.
   std::vector<Occurrence> occurrences;
   std::vector<Hint> hints;
+  /// It is from a device pass, and the host's pass reads other parts of the file.
+  bool differsOnHost = false;
 
   /// Takes what another pass has seen at further places.
   void add(const Outline& other);

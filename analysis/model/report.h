@@ -32,9 +32,10 @@ struct Report {
   std::vector<std::string> libraryInputs;
   /// Absent before the report is complete, and when nothing but its places has changed since the last one.
   std::optional<Linkage> linkage;
-  // The next three are in the complete report of the oldest target's pass.
-  /// Other architectures of the build for which the code may differ, so that each needs its own pass.
+  /// In the complete report of a device pass: the newer targets for which the code may differ, so that each needs its
+  /// own pass.
   std::vector<Architecture> furtherArchitectures;
+  // The next two are in the complete report of the oldest target's pass.
   /// The user's code is the same in all passes, and `linkage` covers both sides.
   bool passesAreAlike = false;
   /// The other passes may find something else than they did before.

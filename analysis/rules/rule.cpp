@@ -31,10 +31,13 @@ std::vector<std::string> allRuleIds() {
 }
 
 Findings::Findings(const Scene& scene) : scene_(scene) {
+  // An error in a library fails the build as well, whereas its hazards are its maker's affair.
+  Scene withLibraries = scene;
+  withLibraries.coversLibraries = true;
   for (const Turn turn : {Turn::First, Turn::Second, Turn::Last}) {
     for (const Rule& rule : allRules()) {
       rule_ = &rule;
-      if (rule.turn == turn && runsIn(rule, scene.job)) rule.check(scene, *this);
+      if (rule.turn == turn && runsIn(rule, scene.job)) rule.check(rule.isHazard ? scene : withLibraries, *this);
     }
   }
 }

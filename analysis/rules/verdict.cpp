@@ -41,14 +41,16 @@ bool isIgnored(const Scene& scene, const Range& range, StringRef rule) {
   return ignores(lineAt(text, range.begin)) || (above.starts_with("/") && ignores(above));
 }
 
-bool involvesMisreadCode(const Scene& scene, const Draft& draft) {
-  if (scene.program.misread.empty() || !draft.site.within) return false;
-  // A template's callees may be those of a branch that Clang has failed to discard.
-  const auto misleads = [&](const Step& step) {
-    return scene.program.isMisread(step.caller) &&
-           (step.call->kind == CallKind::Definition || scene.function(step.caller).isInstantiation);
-  };
-  return scene.program.isMisread(*draft.site.within) || llvm::any_of(scene.reach.pathTo(*draft.site.within), misleads);
+/// Adds a remark for each piece of code that no rule has seen all of. It is no fault, so it is no registered rule.
+void addUnreadCode(const Scene& scene, std::deque<Draft>& drafts) {
+  static const Rule notChecked{.id = notCheckedId};
+  for (const UnreadCode& each : scene.program.unread) {
+    drafts.push_back({.rule = &notChecked,
+                      .severity = Severity::Information,
+                      .site = {each.spot, each.function},
+                      .message = each.message,
+                      .instantiations = each.instantiations});
+  }
 }
 
 std::string describeStep(const Scene& scene, const Step& step) {
@@ -155,9 +157,10 @@ std::vector<PlacedFinding> verdictOn(const Scene& scene) {
   };
   std::map<std::pair<Range, StringRef>, Best> best;
   std::deque<Draft> drafts = Findings(scene).take();
+  addUnreadCode(scene, drafts);
   for (Draft& draft : drafts) {
     const std::optional<Severity> severity = severityOf(scene, draft);
-    if (!severity || involvesMisreadCode(scene, draft) ||
+    if (!severity ||
         (draft.needsOpenFile && severity != Severity::Error && !scene.places.isInOpenFile(draft.site.spot)))
       continue;
     const auto [known, isNew] = best.try_emplace({Placement(scene, draft).range(), draft.rule->id}, *severity, &draft);

@@ -131,7 +131,7 @@ class Batch {
       Checked& checked = entryOf(target.unit);
       checked.fixes.resize(checked.record->findings.size());
       for (auto [finding, fixes] : llvm::zip(checked.record->findings, checked.fixes)) {
-        const bool concernsAll = finding.rule == notCheckedId || finding.rule == "missing-include";
+        const bool concernsAll = givesUpUnit(finding) || finding.rule == "missing-include";
         if (target.isAskedFor || concernsAll || llvm::is_contained(target.headers, finding.range.file))
           found.push_back({&finding, std::move(fixes), &target});
       }

@@ -61,9 +61,7 @@ class Check {
     for (const std::string& file : fixed_) llvm::errs() << "fixed " << displayed(file) << '\n';
     printFindings(result.findings, options_.format, llvm::outs());
 
-    if (hasFailed_ ||
-        llvm::any_of(result.findings, [](const Finding& finding) { return finding.rule == notCheckedId; }))
-      return ExitCode::CouldNotCheck;
+    if (hasFailed_ || llvm::any_of(result.findings, givesUpUnit)) return ExitCode::CouldNotCheck;
     return llvm::any_of(result.findings, [](const Finding& finding) { return finding.severity == Severity::Error; })
                ? ExitCode::Errors
                : ExitCode::Clean;

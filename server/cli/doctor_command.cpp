@@ -12,6 +12,7 @@
 #include "analysis/project/toolkit/toolkit.h"
 #include "analysis/rules/rule.h"
 #include "server/cli/output.h"
+#include "server/workers/unit_queue.h"
 
 namespace cudals {
 namespace {
@@ -23,17 +24,24 @@ std::string commandLine(llvm::ArrayRef<std::string> words) {
   return line;
 }
 
+/// Only the preprocessor can tell, so the unit is parsed.
+std::vector<Architecture> targetsWithOwnPass(const BuildSettings& settings) {
+  if (settings.architectures.size() == 1) return settings.architectures;
+  boost::asio::io_context loop;
+  const CheckerSetup setup{loop, {}, defaultCacheFolder()};
+  UnitQueue queue(setup, /*jobs=*/1);
+  std::vector<Architecture> targets;
+  queue.add({.order = {settings}, .then = [&](UnitResult result) { targets = std::move(result.targets); }});
+  loop.run();
+  return targets;
+}
+
 std::string passesOf(const BuildSettings& settings) {
   if (!settings.isCuda) return "one as plain C++, for CUDA that does not belong there and for link faults";
-  const Texts none;
-  IncludeGraph graph(none);
-  ArchitectureTests tests;
-  tests.scan(readFile(settings.unit).value_or(""));
-  for (const std::string& header : graph.includedBy(settings)) tests.scan(readFile(header).value_or(""));
   const auto namesOf = [](const std::vector<Architecture>& targets) {
     return llvm::join(llvm::map_range(targets, std::mem_fn(&Architecture::name)), ", ");
   };
-  const std::vector<Architecture> passes = tests.representatives(settings.architectures);
+  const std::vector<Architecture> passes = targetsWithOwnPass(settings);
   std::string text = "host, " + namesOf(passes);
   if (passes.size() != settings.architectures.size())
     text += compose(" (the code is the same for the rest of {0})", namesOf(settings.architectures));

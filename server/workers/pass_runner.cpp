@@ -73,7 +73,7 @@ void PassRunner::update(const Texts& texts, const std::vector<LinkFault>& linkFa
   if (linkFaults != linkFaults_) update.linkFaults = linkFaults_ = linkFaults;
   texts_ = texts;
   hasReported_ = hasRetried_ = false;
-  std::erase_if(report_.findings, [](const Finding& finding) { return finding.rule == notCheckedId; });
+  std::erase_if(report_.findings, givesUpUnit);
   if (isAwake_) send(std::move(update));
 }
 
@@ -216,7 +216,7 @@ void PassRunner::dropQuestions() {
 void PassRunner::ask(wire::Query query, std::function<void(wire::Answer)> then) {
   query.id = ++lastQuestion_;
   questions_[query.id] = std::move(then);
-  const bool hasFailed = !report_.findings.empty() && report_.findings.front().rule == notCheckedId;
+  const bool hasFailed = llvm::any_of(report_.findings, givesUpUnit);
   if (worker_ == nullptr && hasFailed) {
     dropQuestions();
     return;

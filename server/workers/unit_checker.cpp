@@ -30,6 +30,7 @@ UnitChecker::Runner UnitChecker::makePass(Pass pass) {
     if (&runner == first_.get()) {
       firstReported();
     } else {
+      if (first_->isComplete()) choosePasses();
       otherReported(runner);
     }
     passOnWantedPrefixes(runner);
@@ -61,19 +62,30 @@ void UnitChecker::release() {
   for (const Runner& pass : allPasses()) pass->release();
 }
 
+void UnitChecker::startAhead() {
+  for (const Runner& pass : others_) pass->wake();
+}
+
+void UnitChecker::choosePasses() {
+  std::vector<Runner> chosen = {others_.front()};
+  std::set<Architecture> due(first_->report().furtherArchitectures.begin(),
+                             first_->report().furtherArchitectures.end());
+  // Each pass names only newer targets, which the loop has yet to reach.
+  for (const Architecture target : due) {
+    const auto known = llvm::find_if(others_, [&](const Runner& pass) { return pass->job().pass.device == target; });
+    const Runner& pass = chosen.emplace_back(known != others_.end() ? *known : makePass({target}));
+    if (known == others_.end()) {
+      pass->update(texts_, linkFaults_);
+      pass->wake();
+    }
+    due.insert(pass->report().furtherArchitectures.begin(), pass->report().furtherArchitectures.end());
+  }
+  others_ = std::move(chosen);
+}
+
 void UnitChecker::firstReported() {
   if (others_.empty()) return;
-  if (first_->isComplete()) {
-    const std::vector<Architecture>& further = first_->report().furtherArchitectures;
-    std::erase_if(others_, [&](const Runner& pass) {
-      return pass->job().pass.isDevice() && !llvm::is_contained(further, pass->job().pass.device);
-    });
-    for (const Architecture target : further) {
-      if (llvm::any_of(others_, [&](const Runner& pass) { return pass->job().pass.device == target; })) continue;
-      others_.emplace_back(makePass({target}))->update(texts_, linkFaults_);
-      others_.back()->wake();
-    }
-  }
+  if (first_->isComplete()) choosePasses();
   const bool isCalled = first_->takeCallForOtherPasses() && !isConfirmed_;
   // The next edits are likely to call for them too.
   constexpr unsigned editsToStayAwake = 16;
@@ -81,6 +93,11 @@ void UnitChecker::firstReported() {
   if (isCalled && !first_->isFreshlyParsed()) editsAwake_ = editsToStayAwake;
   // A file that has just been opened is worth the certainty.
   if (isCalled || (urgency_ == Urgency::Live && !wasEverConfirmed_)) confirm();
+  // A pass that was started ahead must not count, or the result would depend on the number of cores.
+  if (urgency_ != Urgency::Live && first_->isComplete() && !isConfirmed_) {
+    others_.front() = makePass({});
+    others_.front()->update(texts_, linkFaults_);
+  }
   for (const Runner& pass : others_) otherReported(*pass);
 }
 
@@ -130,6 +147,14 @@ std::vector<std::string> UnitChecker::libraryInputs() const {
   for (const Runner& pass : allPasses())
     files.insert(pass->report().libraryInputs.begin(), pass->report().libraryInputs.end());
   return {files.begin(), files.end()};
+}
+
+std::vector<Architecture> UnitChecker::targets() const {
+  std::vector<Architecture> found;
+  for (const Runner& pass : allPasses()) {
+    if (const std::optional<Architecture> target = pass->job().pass.device) found.push_back(*target);
+  }
+  return found;
 }
 
 Linkage UnitChecker::linkage() const {
@@ -213,10 +238,10 @@ void UnitChecker::ask(const wire::Query& query, std::function<void(wire::Answer)
 }
 
 void UnitChecker::outline(const std::string& file, std::function<void(std::optional<Outline>)> then) {
-  const bool differs = !others_.empty() && ArchitectureTests::mayTellSides(*currentText(texts_, file));
-  const std::weak_ptr<PassRunner> host = differs ? others_.front() : nullptr;
+  const std::weak_ptr<PassRunner> host = others_.empty() ? nullptr : others_.front();
   first_->ask({wire::Topic::Outline, {file}}, [host, file, then = std::move(then)](wire::Answer device) {
-    askInTurn({host}, {wire::Topic::Outline, {file}},
+    askInTurn({device.outline && device.outline->differsOnHost ? host : std::weak_ptr<PassRunner>()},
+              {wire::Topic::Outline, {file}},
               [outline = std::move(device.outline), then](const wire::Answer& other) mutable {
                 if (outline && other.outline) outline->add(*other.outline);
                 then(std::move(outline));

@@ -33,6 +33,8 @@ class UnitChecker {
   void update(const Texts& texts, const std::vector<LinkFault>& linkFaults);
   /// Runs the other passes on the current text, if they have not seen it.
   void confirm();
+  /// Starts the host's pass of a unit that is checked once. Its result counts only if the first pass calls for it.
+  void startAhead();
   /// Ends the workers of a complete unit. Its findings stay.
   void release();
 
@@ -51,6 +53,8 @@ class UnitChecker {
   [[nodiscard]] bool knowsInputs() const { return first_->report().inputs.has_value() && isComplete(); }
   [[nodiscard]] std::vector<std::string> inputs() const;
   [[nodiscard]] std::vector<std::string> libraryInputs() const;
+  /// The targets that have a pass of their own, ascending.
+  [[nodiscard]] std::vector<Architecture> targets() const;
   /// Of all passes, as of their last complete reports.
   [[nodiscard]] Linkage linkage() const;
   /// Whether that has changed, in more than its places, since the last call.
@@ -68,6 +72,8 @@ class UnitChecker {
   using Runner = std::shared_ptr<PassRunner>;
 
   Runner makePass(Pass pass);
+  /// Keeps a pass for each target that the passes of older targets have told apart.
+  void choosePasses();
   void firstReported();
   void otherReported(PassRunner& pass);
   void passOnWantedPrefixes(PassRunner& pass);

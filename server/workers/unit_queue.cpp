@@ -43,7 +43,7 @@ void UnitQueue::start(Task task) {
   running.checker->update(texts, order.faults);
   // A core that would stand idle need not wait to be called for.
   if (running_.size() + waiting_.size() <= jobs_ && running.task.urgency != Urgency::Background)
-    running.checker->confirm();
+    running.checker->startAhead();
 }
 
 void UnitQueue::reported(Running& running) {
@@ -53,7 +53,8 @@ void UnitQueue::reported(Running& running) {
   UnitResult& result = running.result.emplace(UnitResult{.findings = checker.findings(),
                                                          .linkage = checker.linkage(),
                                                          .inputs = checker.inputs(),
-                                                         .libraryInputs = checker.libraryInputs()});
+                                                         .libraryInputs = checker.libraryInputs(),
+                                                         .targets = checker.targets()});
   for (const std::string& file : running.task.filesToOutline) {
     ++running.missingAnswers;
     checker.outline(file, [this, &running, &result, file](std::optional<Outline> outline) {

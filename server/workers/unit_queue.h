@@ -23,6 +23,8 @@ struct UnitResult {
   Linkage linkage;
   std::vector<std::string> inputs;
   std::vector<std::string> libraryInputs;
+  /// Those that have had a pass of their own.
+  std::vector<Architecture> targets;
   /// By file.
   std::map<std::string, Outline> outlines;
 };

@@ -144,3 +144,15 @@ def test_a_link_fault_does_not_outlive_its_settings(client, project):
     client.pushed(path, lambda found: seen.extend(found) or not found)
     assert {found["code"] for found in seen} <= {"needs-relocatable-code"}
     assert client.diagnostics(path) == []
+
+
+@pytest.mark.parametrize("change", ["link", "new header"])
+def test_a_server_watches_the_search_path_outside_the_workspace(client, project, versions, change):
+    for folder in ("first", "second"):
+        project.write(f"../{folder}/other.h", "")
+    link(project, "../second/u.h", project.root / "good/u.h")
+    project.describe("-I../first", "-I../second")
+    client.show(versions, versions.read_text())
+    assert client.diagnostics(versions) == []
+    link(project, "../second/u.h" if change == "link" else "../first/u.h", project.root / "bad/u.h")
+    assert summary(client.pushed(versions, bool)) == FAULT

@@ -120,3 +120,10 @@ def test_the_rule_reference_is_current(run):
     assert run("rules", "--reference").stdout == (ROOT / "docs" / "rules.md").read_text()
     assert run("rules", "overload").stdout in (ROOT / "docs" / "rules.md").read_text()
     assert run("rules", "no-such-rule").returncode == 2
+
+
+@pytest.mark.parametrize("directive", ["#error", '#pragma GCC error ""'])
+def test_a_directive_without_text_still_has_a_message(run, project, directive):
+    project.write("a.cu", f"{directive}\n")
+    (found,) = json.loads(run("check", "--format=json").stdout)
+    assert found["message"].strip()

@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import shlex
 
 import pytest
@@ -42,13 +43,75 @@ def test_an_edit_that_only_the_host_pass_rejects_is_reported_and_cleared(client,
         assert [found["code"] for found in client.diagnostics(path)] == expected
 
 
-def test_what_the_first_pass_cannot_foresee_comes_when_the_user_rests(client, project):
-    project.write("side.h", "#ifdef __CUDA_ARCH__\n#define ON_HOST(code)\n#else\n#define ON_HOST(code) code\n#endif\n")
-    text = '#include "side.h"\nvoid run() {\n  ON_HOST(@);\n}\n'
+SIDES = """#ifdef __CUDA_ARCH__
+#define ON_HOST(code)
+inline void onlyForDevice() {}
+#else
+#define ON_HOST(code) code
+#define forgotten unknown
+#endif
+template <class T> void differs() { ON_HOST(T::missing()); }
+"""
+
+
+@pytest.mark.parametrize("typed", ["ON_HOST(unknown())", "onlyForDevice()", "differs<int>()", "int forgotten, unknown"])
+def test_an_edit_that_reaches_code_for_one_side_calls_for_the_other(client, project, typed):
+    project.write("side.h", SIDES)
+    text = '#include "side.h"\nvoid run() {\n  @;\n}\n'
     client.show(path := project.write("a.cu", ""), text.replace("@", "0"))
     assert client.diagnostics(path) == []
-    client.show(path, text.replace("@", "unknown()"))
-    assert summary(client.pushed(path, bool)) == [(2, "undeclared-name")]
+    client.show(path, text.replace("@", typed))
+    assert [found["severity"] for found in client.diagnostics(path)] == [1]
+
+
+def test_what_the_first_pass_cannot_foresee_comes_when_the_user_rests(client, project):
+    project.write("side.h", "void take(int);\n#ifdef __CUDA_ARCH__\nvoid take(int*);\n#endif\n")
+    text = '#include "side.h"\nvoid run(int* p) {\n  take(@);\n}\n'
+    client.show(path := project.write("a.cu", ""), text.replace("@", "*p"))
+    assert client.diagnostics(path) == []
+    client.show(path, text.replace("@", "p"))
+    assert [line for line, _ in summary(client.pushed(path, bool))] == [2]
+
+
+TARGETS = [f"-gencode=arch=compute_{number},code=sm_{number}" for number in (75, 80, 86, 90)]
+
+
+@pytest.mark.parametrize(
+    "source, passes",
+    [
+        ("// __CUDA_ARCH__ >= 800\n#include <cassert>\n__global__ void k(int* p) { assert(*p); }", "75"),
+        ("#ifdef __CUDA_ARCH__\n#endif", "75"),
+        ("#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 300\n#endif", "75"),
+        ("#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ > 800)\n#endif", "75 86"),
+        ("#define AMPERE 800\n#if __CUDA_ARCH__ == AMPERE\n#endif", "75 80 86"),
+        ("#if __CUDA_ARCH__ >= 800\n#if __CUDA_ARCH__ >= 900\n#endif\n#endif", "75 80 90"),
+        ("#if __CUDA_ARCH__ < 800\n#elif __CUDA_ARCH__ < 860\n#endif", "75 80 86"),
+        ("#define JOIN(a, b) a##b\n#if JOIN(__CUDA, _ARCH__) >= 900\n#endif", "75 80 86 90"),
+        ("constexpr int arch = 0\n#ifdef __CUDA_ARCH__\n+ __CUDA_ARCH__\n#endif\n;", "75 80 86 90"),
+    ],
+)
+def test_the_preprocessor_decides_which_targets_get_a_pass(run, project, source, passes):
+    project.write("a.cu", source + "\n")
+    project.describe(*TARGETS)
+    (row,) = [line for line in run("doctor", "a.cu").stdout.splitlines() if line.startswith("passes")]
+    assert re.findall(r"sm_(\d+)", row.split("(")[0]) == passes.split()
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j8"])
+@pytest.mark.parametrize(
+    "condition", ["!ON_GPU", "!JOIN(__CUDA, _ARCH__)", "defined(LIB_HOST)", "LIB_LEVEL == 2", "JOIN(LIB_, LEVEL) == 1"]
+)
+def test_no_macro_hides_a_pass(run, project, jobs, condition):
+    project.write(
+        "lib/lib.h",
+        "#ifndef __CUDA_ARCH__\n#define LIB_HOST\n#elif __CUDA_ARCH__ >= 900\n#define LIB_LEVEL 2\n"
+        "#elif __CUDA_ARCH__ >= 860\n#define LIB_LEVEL 1\n#endif\n",
+    )
+    for name in "abc":
+        body = f"#if {condition}\n  unknown();\n#endif\n"
+        project.write(f"{name}.cu", f"#include <lib.h>\n#define JOIN(a, b) a##b\nvoid {name}() {{\n{body}}}\n")
+    done = run("check", jobs, "--", "-DON_GPU=__CUDA_ARCH__", "-isystem", "lib", *TARGETS)
+    assert done.stdout.count("[undeclared-name]") == 3
 
 
 def test_units_without_workers_keep_their_findings_and_follow_a_header(cudals, project, cache, monkeypatch):

@@ -141,7 +141,7 @@ TEST(Completion, LeavesEachMacroItsPlace) {
 /// An edit outside the bodies leaves the live unit out of it.
 TEST(Completion, InABodyEqualsThatOfAParseOfTheUnit) {
   const Scratch folder;
-  const Job job = jobIn(folder, "--extended-lambda");
+  const Job job = jobForSample(folder, /*devicePass=*/true);
   const std::string sample = readFile(CUDALS_TESTS_FOLDER "/frontend/edited.cu").value_or("");
   Analyzer analyzer(job);
   ASSERT_THAT(findingsAfter(analyzer, textsOf(job, sample)), IsEmpty());

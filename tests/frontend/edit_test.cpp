@@ -69,6 +69,20 @@ constexpr auto statements = std::to_array<const char*>({
     "// note\n",
     "\n\n",
     "(void)0;",
+    "Holder<Late>();",
+    "(void)sizeof(Holder<Late>);",
+    "(void)Indirect<short>::size;",
+    "(void)isComplete<Late>;",
+    "(void)__COUNTER__;",
+    "static_assert(__COUNTER__ == 0);",
+    "report(__LINE__);",
+    "{ char line[__LINE__ % 2 == 0 ? 1 : -1]; }",
+    "{ static Cell cell; }",
+    "{ int* row = nullptr; auto first = firstOf(&row); onHost(first); }",
+    "{ const float half = .5f; constexpr float whole = 2 * half; }",
+    "(void)Box<decltype(i)>(1).at<1>(2);",
+    "(void)fromLibrary(1);",
+    "(void)brokenInLibrary();",
 });
 
 constexpr llvm::StringLiteral keys = "(){};<>,\"'#/*= x1.:[]\n";
@@ -92,7 +106,9 @@ class Typist {
     }
     history_.push_back(text_);
     isBroken_ = choice >= 75;
-    if (choice >= 88) {
+    if (choice >= 70 && choice < 75) {
+      fillOrEmptySpecialMember();
+    } else if (choice >= 88) {
       text_.insert(statementStart() + random_() % 8, 1, keys[random_() % keys.size()]);
     } else if (choice >= 75) {
       text_.erase(statementStart() + random_() % 8, 1 + random_() % 6);
@@ -104,6 +120,15 @@ class Typist {
   }
 
  private:
+  void fillOrEmptySpecialMember() {
+    const llvm::StringRef head = random_() % 2 == 0 ? " Cell() {" : " ~Cell() {";
+    const std::size_t start = text_.find(head);
+    if (start == std::string::npos) return;
+    const std::size_t body = start + head.size();
+    const std::size_t length = text_.find('}', body) - body;
+    text_.replace(body, length, length == 0 ? "x = 0;" : "");
+  }
+
   /// Mostly inside a body.
   std::size_t statementStart() {
     for (;;) {
@@ -124,6 +149,23 @@ class Typist {
 unsigned setting(const char* name, unsigned otherwise) {
   const std::optional<std::string> value = llvm::sys::Process::GetEnv(name);
   return value ? std::stoul(*value) : otherwise;
+}
+
+/// The outline, and the hover at each of a few of its names, as text.
+std::vector<std::string> answersOf(Analyzer& analyzer, const std::string& file, unsigned step) {
+  const Outline outline = analyzer.outline(file, std::nullopt).value_or(Outline());
+  std::vector<std::string> answers;
+  for (const auto& [index, each] : llvm::enumerate(outline.occurrences)) {
+    const Named& named = outline.named[each.named];
+    std::string& answer = answers.emplace_back(compose("{0}-{1} {2} {3} at {4}, in {5}-{6}", each.begin, each.end,
+                                                       static_cast<int>(each.role), named.name, named.place.begin,
+                                                       each.extentBegin, each.extentEnd));
+    if (const std::optional<Hover> hover = (index + step) % 16 == 0 ? analyzer.hover(file, each.begin) : std::nullopt)
+      answer += hover->declaration + llvm::join(hover->paragraphs, " ");
+  }
+  for (const Hint& hint : outline.hints) answers.push_back(compose("{0} {1}", hint.offset, hint.label));
+  llvm::sort(answers);
+  return answers;
 }
 
 /// Edits `file`, which is the unit or one of its headers.
@@ -154,7 +196,13 @@ void expectEditsToEqualFreshParses(const Job& job, const std::string& file, Text
     ASSERT_EQ(findingsAfter(edited, texts), findingsAfter(fresh, texts))
         << "seed " << seed << ", step " << step << ", at " << at << ": " << lineAt(*before, at).str()
         << "\nnow: " << lineAt(*texts.at(file), at).str() << "\n----\n"
-        << texts.at(file)->substr(0, 5000);
+        << texts.at(file)->substr(0, 7000);
+    const std::vector<std::string> live = answersOf(edited, file, step);
+    const std::vector<std::string> expected = answersOf(fresh, file, step);
+    std::vector<std::string> differing;
+    std::ranges::set_symmetric_difference(live, expected, std::back_inserter(differing));
+    ASSERT_THAT(differing, IsEmpty()) << "seed " << seed << ", step " << step << ", at " << at << "\n----\n"
+                                      << texts.at(file)->substr(0, 7000);
   }
   std::cout << edited.fullParses() - 1 << " of " << count << " edits needed a full parse\n";
   EXPECT_LT(edited.fullParses(), count * 3 / 4);
@@ -163,7 +211,7 @@ void expectEditsToEqualFreshParses(const Job& job, const std::string& file, Text
 class RandomEdits : public testing::TestWithParam<bool> {
  protected:
   Scratch folder;
-  Job job = jobIn(folder, "--extended-lambda", /*devicePass=*/GetParam());
+  Job job = jobForSample(folder, /*devicePass=*/GetParam());
   std::string sample = readFile(CUDALS_TESTS_FOLDER "/frontend/edited.cu").value_or("");
   unsigned seed = setting("CUDALS_EDIT_SEED", 1) * 4 + static_cast<unsigned>(GetParam());
 };
@@ -189,7 +237,7 @@ INSTANTIATE_TEST_SUITE_P(BothPasses, RandomEdits, testing::Bool());
 
 TEST(Edit, InAnyKindOfBodyCostsOnlyThatBody) {
   const Scratch folder;
-  const Job job = jobIn(folder, "--extended-lambda");
+  const Job job = jobForSample(folder, /*devicePass=*/true);
   const std::string sample = readFile(CUDALS_TESTS_FOLDER "/frontend/edited.cu").value_or("");
   Analyzer analyzer(job);
   ASSERT_THAT(findingsAfter(analyzer, textsOf(job, sample)), IsEmpty());

@@ -1,5 +1,6 @@
 // The text that edit_test.cpp edits at random. It has each kind of body, and each kind of code that follows one.
 #include <cstdio>
+#include <library.h>
 
 #define SCALE 2
 struct Late;
@@ -17,6 +18,8 @@ struct Box {
   __device__ T get() const { int i = 1; return value; }
   template <typename U>
   __host__ __device__ U as() const { int i = 2; return U(value); }
+  template <int N>
+  __host__ __device__ int at(int) const { return N; }
   __device__ void outside();
   friend __device__ int peek(const Box& box) { int i = 3; return 0; }
 };
@@ -26,6 +29,24 @@ __device__ void Box<T>::outside() { int i = 4; value = get(); }
 
 template <typename T>
 struct Checked { static_assert(sizeof(T) == 4, "four bytes"); };
+
+template <typename T>
+struct Holder { T held; };
+template <typename T>
+struct Indirect { static constexpr int size = sizeof(Checked<T>); };
+template <typename T, typename = void>
+constexpr bool isComplete = false;
+template <typename T>
+constexpr bool isComplete<T, decltype(void(sizeof(T)))> = true;
+__host__ __device__ void report(int line);
+__host__ __device__ int firstOf(const int** rows);
+
+struct Cell {
+  int x;
+  __device__ Cell() {}
+  __device__ ~Cell() {}
+};
+__constant__ Cell cells[2];
 
 namespace shapes {
 struct Shape {
@@ -91,5 +112,8 @@ int defaulted(int i = 1) { return i; }
 template <>
 struct Checked<short> {};
 template __global__ void each(int*, int (*)(int));
+
+void usesLaterCode() { Holder<Late> late; (void)Indirect<short>::size; static_assert(isComplete<Late>); report(__LINE__); }
+static_assert(__COUNTER__ == 0);
 
 int main() { int i = 15; launch(nullptr, nullptr, nullptr); return i; }

@@ -91,20 +91,5 @@ TEST(Command, KnowsEveryOptionOfNvccThatTakesAValue) {
   EXPECT_GT(seen, 50);
 }
 
-std::vector<Architecture> representativesFor(const char* source) {
-  ArchitectureTests tests;
-  tests.scan(source);
-  return tests.representatives({{75}, {80}, {86}, {90}});
-}
-
-TEST(ArchitectureTests, GroupTheTargetsThatSeeTheSameCode) {
-  EXPECT_THAT(representativesFor("#ifdef __CUDA_ARCH__\n#endif // __CUDA_ARCH__\n"), ElementsAre(Architecture{75}));
-  EXPECT_THAT(representativesFor("#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ > 800)\n"),
-              ElementsAre(Architecture{75}, Architecture{86}));
-  EXPECT_THAT(representativesFor("#if __CUDA_ARCH__ == 800\n"),
-              ElementsAre(Architecture{75}, Architecture{80}, Architecture{86}));
-  EXPECT_EQ(representativesFor("constexpr int arch = __CUDA_ARCH__;").size(), 4);
-}
-
 }  // namespace
 }  // namespace cudals

@@ -55,6 +55,13 @@ Job jobIn(const Scratch& folder, StringRef flags, bool devicePass) {
   return job;
 }
 
+Job jobForSample(const Scratch& folder, bool devicePass) {
+  folder.write("library/library.h",
+               "int onHost(int);\ninline __device__ int fromLibrary(int x) { return onHost(x); }\ninline int "
+               "brokenInLibrary() { return missing; }\n");
+  return jobIn(folder, compose("--extended-lambda -isystem '{0}'", folder.path("library")), devicePass);
+}
+
 Texts textsOf(const Job& job, StringRef source) { return {{job.settings.unit, std::make_shared<std::string>(source)}}; }
 
 std::vector<Finding> findingsAfter(Analyzer& analyzer, const Texts& texts) {

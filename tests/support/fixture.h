@@ -33,6 +33,9 @@ class Scratch {
 /// A job for `main.cu` in the folder. All jobs share a cache, which holds the precompiled toolkit.
 Job jobIn(const Scratch& folder, llvm::StringRef flags = "", bool devicePass = true);
 
+/// The same for frontend/edited.cu, with the library that it includes.
+Job jobForSample(const Scratch& folder, bool devicePass);
+
 Texts textsOf(const Job& job, llvm::StringRef source);
 
 /// Brings the analyzer up to date, and returns all that it finds.

@@ -142,6 +142,19 @@ const FunctionDecl* enclosingFunction(const Decl& declaration) {
   return dyn_cast_or_null<FunctionDecl>(declaration.getParentFunctionOrMethod(/*LexicalParent=*/true));
 }
 
+const FunctionDecl& outermostFunction(const FunctionDecl& function) {
+  const FunctionDecl* outer = &function;
+  while (const FunctionDecl* around = enclosingFunction(*outer)) outer = around;
+  return *outer;
+}
+
+SourceLocation whereBodyIsParsed(const FunctionDecl& function, SourceLocation closingBrace) {
+  SourceLocation place = closingBrace;
+  for (const DeclContext* scope = function.getLexicalParent(); scope->isRecord(); scope = scope->getLexicalParent())
+    place = cast<TagDecl>(scope)->getBraceRange().getEnd();
+  return place;
+}
+
 bool isExtendedLambda(const CXXRecordDecl& closure) {
   if (!closure.isLambda() || findAnnotation(*closure.getLambdaCallOperator(), "device") == nullptr) return false;
   const FunctionDecl* around = enclosingFunction(closure);

@@ -40,6 +40,10 @@ Memory memorySpace(const clang::VarDecl& variable);
 /// The function whose body holds the declaration.
 const clang::FunctionDecl* enclosingFunction(const clang::Decl& declaration);
 
+/// The function around a lambda or a local class, and around that. For other functions, the function itself.
+const clang::FunctionDecl& outermostFunction(const clang::FunctionDecl& function);
+/// The bodies of members are parsed when their outermost class is complete, and others at their `closingBrace`.
+clang::SourceLocation whereBodyIsParsed(const clang::FunctionDecl& function, clang::SourceLocation closingBrace);
 /// A lambda with `__device__` that is written in code that the host runs.
 bool isExtendedLambda(const clang::CXXRecordDecl& closure);
 

@@ -20,4 +20,7 @@ bool isFoldableByNvcc(const clang::Expr& expression, const clang::ASTContext& co
 /// Whether it is a `const` number whose initialiser nvcc can work out.
 bool isFoldableByNvcc(const clang::VarDecl* variable);
 
+/// For operands from 0 to below 2^31. Nothing for an operator that does more than calculate.
+std::optional<std::int64_t> calculate(clang::BinaryOperatorKind operation, std::int64_t left, std::int64_t right);
+
 }  // namespace cudals

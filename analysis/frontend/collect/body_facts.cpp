@@ -73,7 +73,7 @@ bool hasVirtualDestructor(QualType type) {
 class BodyWalker {
  public:
   BodyWalker(const ASTContext& context, Function& function, Collector& collector)
-      : context_(context), function_(function), collector_(collector), isDetailed_(function.inUserCode) {}
+      : context_(context), function_(function), collector_(collector), isDetailed_(function.isExamined) {}
 
   void walkFunction(const FunctionDecl& definition) {
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&definition)) {
@@ -175,6 +175,7 @@ class BodyWalker {
       if (!usage.becomesObject) addDestruction(temporary->getType(), temporary->getExprLoc(), usage);
     } else if (const auto* allocation = dyn_cast<CXXNewExpr>(&expression)) {
       addCall(allocation->getOperatorNew(), CallKind::Operator, allocation->getBeginLoc(), usage);
+      noteSpelledOut(allocation->getInitializer());
       for (const Stmt* child : allocation->children()) walk(child, usage.object());
     } else if (const auto* release = dyn_cast<CXXDeleteExpr>(&expression)) {
       walk(release->getArgument(), usage.inner());
@@ -209,6 +210,9 @@ class BodyWalker {
       walkName(*reference, usage);
     } else if (const auto* conversion = dyn_cast<CastExpr>(&expression)) {
       if (isa<CXXDynamicCastExpr>(conversion)) addConstruct(ConstructKind::DynamicCast, *conversion);
+      if (const auto* named = dyn_cast<CXXFunctionalCastExpr>(conversion);
+          named != nullptr && !named->isListInitialization())
+        noteSpelledOut(named->getSubExpr());
       walk(conversion->getSubExpr(), usageThrough(*conversion, usage));
     } else if (const auto* member = dyn_cast<MemberExpr>(&expression)) {
       const bool isField = isa<FieldDecl>(member->getMemberDecl());
@@ -252,6 +256,7 @@ class BodyWalker {
     } else if (isa<CXXTypeidExpr>(expression)) {
       addConstruct(ConstructKind::Typeid, expression);
     } else if (isa<RecoveryExpr>(expression) || expression.isTypeDependent()) {
+      if (isa<RecoveryExpr>(expression)) addConstruct(ConstructKind::Unread, expression);
       // How the operands would be used is not known.
       for (const Stmt* child : expression.children()) walk(child, usage.as({}));
     } else {
@@ -440,12 +445,25 @@ class BodyWalker {
     if (constructor->isConsteval()) return;
     enclosingCalls_.push_back(&construction);
     if (!construction.isElidable() && !function_.isPattern) {
-      addCall(constructor, CallKind::Construction, construction.getLocation(), usage);
+      if (Call* call = addCall(constructor, CallKind::Construction, construction.getLocation(), usage))
+        call->when.implied = !isSpelledOut(construction);
     }
     for (const Expr* argument : construction.arguments()) {
       walk(argument, constructor->isTrivial() ? usage.as(Access::Read) : usage.inner());
     }
     enclosingCalls_.pop_back();
+  }
+
+  /// Of all constructions, nvcc's host pass checks only those of a local, of `new`, and of the form `Type(...)`.
+  [[nodiscard]] bool isSpelledOut(const CXXConstructExpr& construction) const {
+    return spelledOut_.contains(&construction) ||
+           (isa<CXXTemporaryObjectExpr>(construction) && !construction.isListInitialization());
+  }
+
+  void noteSpelledOut(const Expr* initializer) {
+    if (initializer != nullptr && !initializer->isGLValue() && !initializer->getType().isNull() &&
+        !initializer->getType()->isArrayType())
+      spelledOut_.insert(initializer->IgnoreImplicit());
   }
 
   void walkName(const DeclRefExpr& reference, Usage usage) {
@@ -499,6 +517,7 @@ class BodyWalker {
     const bool isFolded =
         variable.isConstexpr() || (isDetailed_ && variable.getType().isConstQualified() && variable.hasInit() &&
                                    variable.getType()->isArithmeticType() && isConstant(*variable.getInit()));
+    noteSpelledOut(variable.getInit());
     walkInitializer(variable.getInit(), isFolded ? usage.constant() : usage.object());
     if (!isStatic && !isFolded) addDestruction(variable.getType(), variable.getLocation(), usage);
     if (variable.isStaticLocal()) addDestructionAtExit(variable);
@@ -592,6 +611,7 @@ class BodyWalker {
   Collector& collector_;
   bool isDetailed_;
   SmallVector<const Expr*> enclosingCalls_;
+  llvm::SmallPtrSet<const Expr*, 8> spelledOut_;
   SourceLocation borrowedAt_;
   bool isInInitializer_ = false;
 };

@@ -71,13 +71,16 @@ std::optional<Binding> bindingOf(const FunctionDecl& function, const FunctionDec
 }  // namespace
 
 Collector::Collector(Compilation& compilation)
-    : isDevicePass_(compilation.job().pass.isDevice()), gccVersion_(gccVersionOf(compilation.preprocessor())) {
+    : compilation_(compilation),
+      isDevicePass_(compilation.job().pass.isDevice()),
+      gccVersion_(gccVersionOf(compilation.preprocessor())) {
   for (const DeclaratorDecl* kept : compilation.keptFromPrefix()) addDeclared(*kept);
   for (const Decl* declaration : compilation.context().getTranslationUnitDecl()->noload_decls()) {
     if (declaration->isFromASTFile() || !isInUserCode(*declaration)) continue;
     topLevel_.push_back(declaration);
     addDeclared(*declaration);
   }
+  for (const FunctionDecl* function : compilation.emittedByLibraries()) declare(idOf(*function));
 }
 
 void Collector::addDeclared(const Decl& declaration) {
@@ -154,6 +157,9 @@ void Collector::describe(const FunctionDecl& declaration, Function& function) {
   function.spot = spotOf(shown->getLocation());
   function.inUserCode = isInUserCode(*shown) && (!declaration.isImplicit() || isa<CXXMethodDecl>(declaration));
 
+  function.isExamined =
+      function.inUserCode || (function.isDefined && !declaration.isImplicit() && compilation_.job().settings.isCuda &&
+                              !compilation_.trusted().holds(shown->getLocation()));
   const SpaceOfFunction space = executionSpace(declaration, isDevicePass_);
   function.space = space.space;
   function.reason = space.reason;
@@ -198,6 +204,8 @@ void Collector::collect(FunctionId id) {
   }
   const FunctionDecl* definition = nullptr;
   const bool hasBody = declaration->hasBody(definition);
+  function.isPutAside = !hasBody && function.isExamined && definitionPutAside(*declaration) != nullptr;
+  function.isLost = !hasBody && compilation_.hasLostBody(*declaration);
   if (function.inUserCode || function.space == Space::Kernel) {
     collectSignature(hasBody ? *definition : *declaration->getMostRecentDecl(), function, *this);
   }

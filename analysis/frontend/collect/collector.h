@@ -49,6 +49,7 @@ class Collector {
   void declare(FunctionId id);
   void describe(const clang::FunctionDecl& declaration, Function& function);
 
+  Compilation& compilation_;
   bool isDevicePass_;
   unsigned gccVersion_ = 0;
   std::size_t describedVariables_ = 0;
@@ -70,6 +71,8 @@ void collectInitializer(const clang::VarDecl& variable, Function& function, Coll
 void collectSignature(const clang::FunctionDecl& declaration, Function& function, Collector& collector);
 void collectIgnoredAnnotations(const clang::Decl& declaration, std::vector<Construct>& constructs);
 void collectLambda(const clang::LambdaExpr& lambda, std::vector<Construct>& constructs);
+/// Whether the body has no statement that does anything.
+bool hasEmptyBody(const clang::FunctionDecl& function);
 Variable describeVariable(const clang::VarDecl& variable, bool devicePass);
 
 }  // namespace cudals

@@ -59,7 +59,9 @@ std::vector<std::string> prefixesWantedBy(Compilation& compilation, const Places
   for (const Prefix& prefix : llvm::reverse(prefixes)) {
     if (map.prefix() && map.prefix()->text == prefix.text) return wanted;
     const std::optional<CachedPrefix> cached = PrefixCache(job).find(prefix.text);
-    if (!cached) wanted.push_back(prefix.text);
+    // A usable prefix that the parse has passed over lacks repairs.
+    if (!cached || (!cached->precompiledFile.empty() && !compilation.plan().repairedFiles.empty()))
+      wanted.push_back(prefix.text);
     // A shorter prefix serves only while a longer one has faults.
     if (!cached || !cached->precompiledFile.empty()) break;
   }
@@ -79,7 +81,7 @@ void storeAsPrefix(Compilation& compilation, Collector& collector, const Places&
   const bool isUsable = llvm::none_of(findings, isError) &&
                         (compilation.job().settings.ruleLevels.empty() || compilation.log().errors().empty()) &&
                         llvm::all_of(compilation.log().errors(), [](const LoggedError& logged) {
-                          return logged.cause == ErrorCause::Parsing && !logged.isMisreading;
+                          return logged.cause == ErrorCause::Parsing && !logged.excuse;
                         });
   PrefixCache(compilation.job())
       .store(prefix, isUsable ? compilation.precompiled(worthKeeping(collector, places, findings)) : "", inputs);

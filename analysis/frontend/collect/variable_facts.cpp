@@ -14,17 +14,6 @@ bool doesNothing(const Stmt* statement) {
   return isa<NullStmt, CompoundStmt, ReturnStmt>(statement) && llvm::all_of(statement->children(), doesNothing);
 }
 
-bool hasEmptyBody(const FunctionDecl& function) {
-  const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
-  // A body that is yet to be instantiated is judged by its pattern.
-  if (const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-      pattern != nullptr && pattern != &function) {
-    if (pattern->isLateTemplateParsed()) return true;
-    body = dyn_cast_or_null<CompoundStmt>(pattern->getBody());
-  }
-  return function.isDefaulted() || (body != nullptr && doesNothing(body));
-}
-
 /// In the sense of the CUDA programming guide: it does nothing, so that leaving it out changes nothing.
 bool isEmptyConstructor(const CXXConstructorDecl& constructor) {
   if (constructor.isTrivial()) return true;
@@ -72,6 +61,17 @@ Storage storageOf(const VarDecl& variable) {
 }
 
 }  // namespace
+
+bool hasEmptyBody(const FunctionDecl& function) {
+  const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
+  // A body that is yet to be instantiated is judged by its pattern.
+  if (const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+      pattern != nullptr && pattern != &function) {
+    if (pattern->isLateTemplateParsed()) return true;
+    body = dyn_cast_or_null<CompoundStmt>(pattern->getBody());
+  }
+  return function.isDefaulted() || (body != nullptr && doesNothing(body));
+}
 
 Variable describeVariable(const VarDecl& variable, bool devicePass) {
   const VarDecl* definition = variable.isLocalExternDecl() ? nullptr : variable.getDefinition();

@@ -89,7 +89,7 @@ Dialect::Dialect(Preprocessor& preprocessor, const Job& job)
   addNvccPragmas(preprocessor, *uncheckedMarker_);
 }
 
-std::vector<Token> Dialect::lexToEnd() {
+std::vector<Token> Dialect::preprocess() {
   std::vector<Token> tokens;
   Token token;
   for (preprocessor_.Lex(token); token.isNot(tok::eof); preprocessor_.Lex(token)) {
@@ -100,6 +100,10 @@ std::vector<Token> Dialect::lexToEnd() {
     }
     tokens.push_back(token);
   }
+  return tokens;
+}
+
+std::vector<Token> Dialect::translate(std::vector<Token> tokens) {
   if (preprocessor_.getLangOpts().OpenCL) freeNewerKeywords(tokens);
   if (!isCuda_) return tokens;
   if (preprocessor_.getLangOpts().DeclSpecKeyword) tokens = withoutDeclspecs(tokens);

@@ -19,7 +19,9 @@ class Dialect {
   Dialect(clang::Preprocessor& preprocessor, const Job& job);
 
   /// Preprocesses up to the end of the current file.
-  std::vector<clang::Token> lexToEnd();
+  std::vector<clang::Token> preprocess();
+  /// Rewrites what `preprocess` has given.
+  std::vector<clang::Token> translate(std::vector<clang::Token> tokens);
   /// The `host` and `device` attributes among them.
   [[nodiscard]] llvm::ArrayRef<clang::Token> spaceSpecifiers() const { return spaceSpecifiers_; }
 

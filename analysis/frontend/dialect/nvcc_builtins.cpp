@@ -33,6 +33,43 @@ __cudals_device unsigned __match32_all_sync(unsigned, unsigned, int*);
 __cudals_device unsigned __match64_all_sync(unsigned, unsigned long long, int*);
 )cu";
 
+/// What the repairs of leniencies are written with.
+constexpr llvm::StringLiteral repairHelpers = R"cu(
+namespace __cudals_repair {
+#define __cudals_both __attribute__((host, device))
+template <class T> struct bare { using type = T; using core = T; };
+template <class T> struct bare<const T> : bare<T> {};
+template <class T> struct bare<volatile T> : bare<T> {};
+template <class T> struct bare<const volatile T> : bare<T> {};
+template <class T> struct bare<T&> : bare<T> {};
+template <class T> struct bare<T&&> : bare<T> {};
+template <class T> struct bare<T*> { using type = typename bare<T>::type*; using core = typename bare<T>::core; };
+template <class T> using class_of = typename bare<T>::core;
+template <class A, class B> struct same { static const bool value = false; };
+template <class A> struct same<A, A> { static const bool value = true; };
+template <bool> struct when {};
+template <> struct when<true> { using type = int; };
+
+template <class From> struct lax {
+  __cudals_both operator From() const;
+  template <class To, typename when<same<typename bare<From>::type, typename bare<To*>::type>::value ||
+                                    same<class_of<To>, void>::value || same<class_of<From>, From>::value>::type = 0>
+  __cudals_both operator To*() const;
+  template <class T> __cudals_both From operator+(const T&) const;
+  template <class T> __cudals_both From operator-(const T&) const;
+  template <class T> __cudals_both long operator-(T*) const;
+  template <class T> __cudals_both From operator+=(const T&) const;
+  template <class T> __cudals_both From operator-=(const T&) const;
+};
+template <class From> __cudals_both lax<From> loosen(From);
+template <class To, class From> __cudals_both To force(From&&);
+template <class T> __cudals_both T& assign(T&, const class_of<T>&);
+template <class T> __cudals_both const T& constant(const T&);
+template <class T> __cudals_both const T* constant(T*);
+struct any { template <class T> __cudals_both constexpr operator T() const; };
+}
+)cu";
+
 constexpr llvm::StringLiteral atomicBuiltins = R"cu(
 #define __cudals_atomic(name) \
   template <class T, class U> __cudals_device T __nv_atomic_fetch_##name(volatile T*, U, int, int = 0); \
@@ -112,7 +149,7 @@ bool statesReturnType(const CXXMethodDecl& call) {
 }  // namespace
 
 std::string nvccBuiltins(const Toolkit& toolkit) {
-  return (compilerBuiltins + (toolkit.atLeast(12, 8) ? StringRef(atomicBuiltins) : "") +
+  return (compilerBuiltins + repairHelpers + (toolkit.atLeast(12, 8) ? StringRef(atomicBuiltins) : "") +
           (toolkit.found() ? runtime : standInRuntime) + "# 1 \"<built-in>\" 2\n")
       .str();
 }

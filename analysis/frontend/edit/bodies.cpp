@@ -2,6 +2,7 @@
 
 #include "analysis/base/raw_text.h"
 #include "analysis/base/text.h"
+#include "analysis/frontend/ast/annotations.h"
 
 namespace cudals {
 
@@ -133,11 +134,7 @@ std::optional<BodyChange> Bodies::at(const SourceFile& file, StringRef text, std
 }
 
 SourceLocation Bodies::whereParsed(const SourceFile& file, const Body& body) const {
-  SourceLocation place = compilation_.sources().getComposedLoc(file.id, body.end - 1);
-  for (const DeclContext* scope = body.function->getLexicalParent(); scope->isRecord();
-       scope = scope->getLexicalParent())
-    place = cast<TagDecl>(scope)->getBraceRange().getEnd();
-  return place;
+  return whereBodyIsParsed(*body.function, compilation_.sources().getComposedLoc(file.id, body.end - 1));
 }
 
 }  // namespace cudals

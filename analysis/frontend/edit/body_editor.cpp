@@ -58,7 +58,42 @@ bool BodyEditor::edit(SourceFile& file, const std::shared_ptr<const std::string>
   const auto changes = bodies().changesTo(file, *text);
   if (!changes) return false;
   file.text = text;
-  return llvm::all_of(*changes, [&](const BodyChange& change) { return replaceBody(file, change); });
+  return llvm::all_of(*changes, [&](const BodyChange& change) {
+    if (StringRef(change.before).count('\n') != StringRef(change.after).count('\n') &&
+        lineUses_.matterBehind(file, file.currentOffset(change.body->end)))
+      return false;
+    tellNewNames(change);
+    lastFile_ = &file;
+    lastChange_ = change;
+    repairs_ = {};
+    return replaceBody(file, change);
+  });
+}
+
+bool BodyEditor::repair(ArrayRef<Repair> repairs) {
+  bool isNew = false;
+  for (const Repair& each : repairs) {
+    if (lastFile_ == nullptr || !isInBody(each.front().anchor, *lastFile_, *lastChange_.body)) return false;
+    isNew |= repairs_.add(each, compilation_.sources());
+  }
+  lastChange_.before = lastChange_.after;
+  return !isNew || replaceBody(*lastFile_, lastChange_);
+}
+
+void BodyEditor::tellNewNames(const BodyChange& change) {
+  PassRecord* record = compilation_.passRecord();
+  if (record == nullptr || !record->mentionsNames()) return;
+  const llvm::DenseSet<StringRef> known(llvm::from_range, tokensOf(change.before));
+  for (const StringRef token : tokensOf(change.after)) {
+    if (!known.contains(token)) record->addNewName(token);
+  }
+}
+
+bool BodyEditor::isInBody(SourceLocation location, const SourceFile& file, const Body& body) const {
+  const std::optional<Position> position =
+      compilation_.map().positionOf(compilation_.sources().getExpansionLoc(location));
+  return position && position->file == &file && file.currentOffset(body.begin) <= position->offset &&
+         position->offset < file.currentOffset(body.end);
 }
 
 bool BodyEditor::replaceBody(SourceFile& file, const BodyChange& change) {
@@ -72,8 +107,15 @@ bool BodyEditor::replaceBody(SourceFile& file, const BodyChange& change) {
     return false;
 
   const std::size_t errorsLeft = errors.size();
-  const std::optional<Fragment> fragment = lexFragment(file, change, *file.text);
-  if (!fragment || errors.size() != errorsLeft) return false;
+  // Later code keeps its values of __COUNTER__ only if the body takes as many as before.
+  std::vector<PositionMacros::Count>& counts = compilation_.positionMacros().counts;
+  const auto isOwn = [&](const PositionMacros::Count& count) { return isInBody(count.name, file, body); };
+  if (const auto first = llvm::find_if(counts, isOwn); first != counts.end())
+    compilation_.preprocessor().setCounterValue(first->value);
+  const std::size_t countsBefore = counts.size();
+  std::erase_if(counts, isOwn);
+  const std::optional<Fragment> fragment = lexFragment(file, change, *file.text, repairs_);
+  if (!fragment || errors.size() != errorsLeft || counts.size() != countsBefore) return false;
   compilation_.map().replace(file,
                              {body.begin, body.end, static_cast<std::uint32_t>(change.after.size()), fragment->id});
   FunctionDecl& function = *body.function;
@@ -88,40 +130,38 @@ bool BodyEditor::replaceBody(SourceFile& file, const BodyChange& change) {
 
 bool BodyEditor::dropErrorsOf(const SourceFile& file, const Body& body) {
   const SourceManager& sources = compilation_.sources();
-  const auto isInBody = [&](Spot spot) {
-    const std::optional<Position> position = compilation_.map().positionOf(sources.getExpansionLoc(firstOf(spot)));
-    return position && position->file == &file && file.currentOffset(body.begin) <= position->offset &&
-           position->offset < file.currentOffset(body.end);
-  };
+  const auto liesInside = [&](Spot spot) { return isInBody(firstOf(spot), file, body); };
   bool isSafe = true;
   std::erase_if(compilation_.log().errors(), [&](const LoggedError& logged) {
     // Which of two declarations is the wrong one depends on the order in which they are parsed.
     isSafe &= logged.error.kind != CompilerErrorKind::ConflictingExtern;
     if (logged.cause == ErrorCause::DeferredInstantiation) return false;
-    if (logged.cause == ErrorCause::Parsing && isInBody(logged.error.spot)) return true;
-    isSafe &= logged.cause != ErrorCause::RememberedWork && !isInBody(logged.error.spot) &&
+    if (logged.cause == ErrorCause::Parsing && liesInside(logged.error.spot)) return true;
+    isSafe &= logged.cause != ErrorCause::RememberedWork && !liesInside(logged.error.spot) &&
               logged.function != body.function &&
-              llvm::none_of(logged.error.notes, [&](const SpotNote& note) { return isInBody(note.spot); });
+              llvm::none_of(logged.error.notes, [&](const SpotNote& note) { return liesInside(note.spot); });
     return false;
   });
   const MacroDirective* pragma =
       compilation_.preprocessor().getLocalMacroDirectiveHistory(&diagnosticPragmaLog(compilation_.preprocessor()));
   for (; pragma != nullptr && !sources.isLoadedSourceLocation(pragma->getLocation()); pragma = pragma->getPrevious()) {
-    isSafe &= !isInBody(spotOf(pragma->getLocation()));
+    isSafe &= !liesInside(spotOf(pragma->getLocation()));
   }
   return isSafe;
 }
 
 std::optional<BodyEditor::Fragment> BodyEditor::lexFragment(const SourceFile& file, const BodyChange& change,
-                                                            StringRef whole) {
+                                                            StringRef whole, const RepairSet& repairs) {
   const std::string& text = change.after;
-  const unsigned line = whole.take_front(change.offset).count('\n') + 1;
   SourceManager& sources = compilation_.sources();
   Preprocessor& preprocessor = compilation_.preprocessor();
   const SourceLocation origin = sources.getComposedLoc(file.id, change.body->begin);
   const FileID fragment = sources.createFileID(llvm::MemoryBuffer::getMemBufferCopy(text, file.path),
                                                sources.getFileCharacteristic(origin), 0, 0, origin);
   if (fragment.isInvalid()) return std::nullopt;
+  // A #line further up shifts the count.
+  const unsigned line = whole.take_front(change.offset).count('\n') + 1 + sources.getPresumedLineNumber(origin) -
+                        sources.getSpellingLineNumber(origin);
   // A line note names the line after its own.
   if (line > 1)
     sources.AddLineNote(sources.getLocForStartOfFile(fragment), line + 1, -1, false, false,
@@ -133,7 +173,7 @@ std::optional<BodyEditor::Fragment> BodyEditor::lexFragment(const SourceFile& fi
   };
   const MacroDirective* pragmaBefore = lastPragma();
   preprocessor.EnterSourceFile(fragment, nullptr, origin);
-  std::vector<Token> tokens = compilation_.lex();
+  std::vector<Token> tokens = compilation_.lex(repairs);
   const bool endsAtBrace =
       !tokens.empty() && tokens.back().getLocation() == sources.getComposedLoc(fragment, text.size() - 1);
   if (!endsAtBrace || lastPragma() != pragmaBefore) return std::nullopt;
@@ -152,7 +192,15 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
     return false;
 
   const std::size_t errorsBefore = compilation_.log().errors().size();
+  const auto instantiations = [&] {
+    return later.changesInstantiations() ? instantiationsUsedBy(function) : llvm::DenseSet<const Decl*>();
+  };
+  const llvm::DenseSet<const Decl*> usedBefore = instantiations();
+  const bool wasEmpty = hasEmptyBody(function);
   parseLate(compilation_.parser(), function, tokens);
+  // Whether a constructor or destructor does anything decides what variables of its class may be.
+  const bool runsByItself = isa<CXXConstructorDecl, CXXDestructorDecl>(function) && function.param_empty();
+  if ((runsByItself && (wasEmpty || hasEmptyBody(function))) || instantiations() != usedBefore) return false;
   const auto* block = dyn_cast_or_null<CompoundStmt>(function.getBody());
   if (compilation_.parser().getCurToken().isNot(tok::eof) || function.isInvalidDecl() || block == nullptr ||
       block->getRBracLoc() != tokens.back().getLocation() || declaresOutsideNames(function)) {
@@ -168,8 +216,7 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
   return llvm::none_of(ArrayRef(compilation_.log().errors()).drop_front(errorsBefore), [&](const LoggedError& logged) {
     const CompilerError& error = logged.error;
     return logged.cause != ErrorCause::Parsing || llvm::any_of(error.notes, isOutOfReach) ||
-           isOutOfReach({error.spot}) ||
-           (later.hidesClassDefinitions() && StringRef(error.message).contains("incomplete"));
+           isOutOfReach({error.spot}) || (later.hidesClassDefinitions() && logged.namesIncompleteType);
   });
 }
 
@@ -182,7 +229,7 @@ BodyEditor::Trial BodyEditor::tryCompletion(const SourceFile& file, StringRef te
   if (llvm::any_of(directivesOf(change->after, /*leadingOnly=*/false), holdsCursor)) return {};
   std::vector<LoggedError>& errors = compilation_.log().errors();
   const std::size_t errorsBefore = errors.size();
-  std::optional<Fragment> fragment = lexFragment(file, *change, text);
+  std::optional<Fragment> fragment = lexFragment(file, *change, text, {});
   Trial trial{.isHarmless = fragment.has_value()};
   std::vector<Token> tokens = fragment ? std::move(fragment->tokens) : std::vector<Token>();
   const IdentifierInfo* mark = compilation_.preprocessor().getIdentifierInfo(cursorMark);

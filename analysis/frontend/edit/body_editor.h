@@ -8,6 +8,7 @@
 
 #include "analysis/frontend/edit/bodies.h"
 #include "analysis/frontend/edit/later_code.h"
+#include "analysis/frontend/edit/line_uses.h"
 
 namespace cudals {
 
@@ -17,10 +18,14 @@ namespace cudals {
 /// then be thrown away.
 class BodyEditor {
  public:
-  BodyEditor(Compilation& compilation, Collector& collector) : compilation_(compilation), collector_(collector) {}
+  BodyEditor(Compilation& compilation, Collector& collector)
+      : compilation_(compilation), collector_(collector), lineUses_(compilation, collector) {}
 
   /// The compilation's templates must have been instantiated once.
   [[nodiscard]] bool edit(SourceFile& file, const std::shared_ptr<const std::string>& text);
+
+  /// Parses the body of the last edit again with more repairs. It gives up if one of them lies elsewhere.
+  [[nodiscard]] bool repair(llvm::ArrayRef<Repair> repairs);
 
   struct Trial {
     bool isAnswered = false;
@@ -45,13 +50,21 @@ class BodyEditor {
 
   const Bodies& bodies();
   bool replaceBody(SourceFile& file, const BodyChange& change);
+  [[nodiscard]] bool isInBody(clang::SourceLocation location, const SourceFile& file, const Body& body) const;
+  void tellNewNames(const BodyChange& change);
   bool dropErrorsOf(const SourceFile& file, const Body& body);
-  std::optional<Fragment> lexFragment(const SourceFile& file, const BodyChange& change, llvm::StringRef whole);
+  std::optional<Fragment> lexFragment(const SourceFile& file, const BodyChange& change, llvm::StringRef whole,
+                                      const RepairSet& repairs);
   bool parseBody(clang::FunctionDecl& function, llvm::ArrayRef<clang::Token> tokens, clang::SourceLocation place);
   void outdateInstantiations(const clang::FunctionDecl& pattern);
 
   Compilation& compilation_;
   Collector& collector_;
+  LineUses lineUses_;
+  /// The last change of a body, and the repairs that its new text has needed so far.
+  SourceFile* lastFile_ = nullptr;
+  BodyChange lastChange_;
+  RepairSet repairs_;
   std::optional<Bodies> bodies_;
   std::optional<MacroHistory> macros_;
   std::vector<clang::NamedDecl*> declarations_;

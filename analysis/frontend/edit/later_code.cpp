@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclContextInternals.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Basic/SourceManager.h>
 
 #include "analysis/frontend/dialect/pragmas.h"
@@ -49,6 +50,37 @@ bool isSpecialization(const NamedDecl& declaration) {
   const auto* function = dyn_cast<FunctionDecl>(&declaration);
   return isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(declaration) ||
          (function != nullptr && function->getTemplateSpecializationKind() == TSK_ExplicitSpecialization);
+}
+
+/// Each parse of a body makes its lambdas and local classes anew, and so the instantiations that take them.
+bool involvesLocalType(ArrayRef<TemplateArgument> arguments) {
+  return llvm::any_of(arguments, [](const TemplateArgument& argument) {
+    if (argument.getKind() == TemplateArgument::Pack) return involvesLocalType(argument.pack_elements());
+    QualType type = argument.getKind() == TemplateArgument::Type ? argument.getAsType() : QualType();
+    while (!type.isNull() && !type->getPointeeType().isNull()) type = type->getPointeeType();
+    const TagDecl* tag = type.isNull() ? nullptr : type->getAsTagDecl();
+    const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(tag);
+    return instance != nullptr ? involvesLocalType(instance->getTemplateArgs().asArray())
+                               : tag != nullptr && tag->getParentFunctionOrMethod() != nullptr;
+  });
+}
+
+bool isLastingInstantiation(const Decl* declaration) {
+  bool isInstantiation = false;
+  for (; !isa<TranslationUnitDecl>(declaration); declaration = cast<Decl>(declaration->getDeclContext())) {
+    const TemplateArgumentList* arguments = nullptr;
+    if (const auto* function = dyn_cast<FunctionDecl>(declaration))
+      arguments = function->getTemplateSpecializationArgs();
+    if (const auto* record = dyn_cast<ClassTemplateSpecializationDecl>(declaration))
+      arguments = &record->getTemplateArgs();
+    if (const auto* variable = dyn_cast<VarTemplateSpecializationDecl>(declaration))
+      arguments = &variable->getTemplateArgs();
+    if (declaration->getDeclContext()->isFunctionOrMethod() ||
+        (arguments != nullptr && involvesLocalType(arguments->asArray())))
+      return false;
+    isInstantiation |= arguments != nullptr;
+  }
+  return isInstantiation;
 }
 
 }  // namespace
@@ -156,6 +188,30 @@ HiddenDeclarations::~HiddenDeclarations() {
   for (const auto& [declaration, namespaces] : names_) setLookupNamespaces(*declaration, namespaces);
   for (TagDecl* tag : classes_) tag->setCompleteDefinition(true);
   for (UsingDirectiveDecl* directive : directives_) directivesBeside(*directive).prependDeclNoReplace(directive);
+}
+
+llvm::DenseSet<const Decl*> instantiationsUsedBy(const FunctionDecl& function) {
+  struct Search : ConstDynamicRecursiveASTVisitor {
+    llvm::DenseSet<const Decl*> found;
+
+    void add(const Decl* declaration) {
+      if (declaration != nullptr && isLastingInstantiation(declaration)) found.insert(declaration->getCanonicalDecl());
+    }
+    void add(QualType type) { add(type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl()); }
+    bool VisitExpr(const Expr* expression) override {
+      add(expression->getType());
+      if (const auto* name = dyn_cast<DeclRefExpr>(expression)) add(name->getDecl());
+      if (const auto* member = dyn_cast<MemberExpr>(expression)) add(member->getMemberDecl());
+      if (const auto* construction = dyn_cast<CXXConstructExpr>(expression)) add(construction->getConstructor());
+      return true;
+    }
+    bool VisitTypeLoc(TypeLoc type) override {
+      add(type.getType());
+      return true;
+    }
+  } search;
+  search.TraverseDecl(&function);
+  return search.found;
 }
 
 }  // namespace cudals

@@ -45,6 +45,8 @@ class HiddenDeclarations {
   /// Whether later code changes what an earlier name means, in a way that cannot be hidden.
   [[nodiscard]] bool alters(const clang::IdentifierInfo* name) const { return altered_.contains(name); }
   [[nodiscard]] bool hidesClassDefinitions() const { return !classes_.empty(); }
+  /// Whether a template may come out otherwise if it is first instantiated here than if that happens further down.
+  [[nodiscard]] bool changesInstantiations() const { return hidesClassDefinitions() || !altered_.empty(); }
 
  private:
   void hide(clang::NamedDecl& declaration);
@@ -55,5 +57,8 @@ class HiddenDeclarations {
   std::vector<clang::UsingDirectiveDecl*> directives_;
   llvm::DenseSet<const clang::IdentifierInfo*> altered_;
 };
+
+/// The instantiations of classes, functions and variables that a body names or has as a type.
+llvm::DenseSet<const clang::Decl*> instantiationsUsedBy(const clang::FunctionDecl& function);
 
 }  // namespace cudals

@@ -8,7 +8,9 @@
 
 #include "analysis/base/text.h"
 #include "analysis/frontend/ast/annotations.h"
-#include "analysis/frontend/errors/error_verdicts.h"
+#include "analysis/frontend/ast/written_tokens.h"
+#include "analysis/frontend/errors/diagnostic_arguments.h"
+#include "analysis/frontend/errors/nvcc_warnings.h"
 
 namespace cudals {
 
@@ -18,9 +20,17 @@ namespace {
 
 constexpr std::size_t mostNotes = 12;
 
-CompilerErrorKind kindOf(unsigned id) {
+/// Whether the place is the last `<` of `<<<`.
+bool opensLaunch(SourceLocation place, const ASTContext& context) {
+  const WrittenToken token = tokenAt(place, context);
+  return token.is(tok::less) && tokenBefore(token, context).is(tok::lessless);
+}
+
+CompilerErrorKind kindOf(const Diagnostic& diagnostic, const Sema* sema) {
   using enum CompilerErrorKind;
-  switch (id) {
+  switch (diagnostic.getID()) {
+    case diag::err_expected_expression:
+      return sema != nullptr && opensLaunch(diagnostic.getLocation(), sema->getASTContext()) ? LaunchBrackets : Other;
     case diag::err_pp_file_not_found:
       return MissingInclude;
     case diag::err_undeclared_var_use:
@@ -54,7 +64,8 @@ CompilerErrorKind kindOf(unsigned id) {
     case diag::err_redeclaration_different_type:
       return ConflictingExtern;
     case diag::err_attribute_argument_n_type:
-      return AttributeNeedsConstant;
+      // Only `annotate`, which stands for CUDA's attributes, asks for a constant of any type.
+      return diagnostic.getRawArg(2) == AANT_ArgumentConstantExpr ? AttributeNeedsConstant : Other;
     case diag::warn_declspec_attribute_ignored:
       return IgnoredAnnotation;
     default:
@@ -73,12 +84,48 @@ bool isFollowedBySkipping(unsigned id) {
 }
 
 std::string messageOf(const Diagnostic& diagnostic) {
+  // The condition of an assertion may spell out what stands for nvcc's built-ins.
+  if (diagnostic.getID() == diag::err_static_assert_requirement_failed &&
+      diagnostic.getArgStdStr(0).find("__cudals") != std::string::npos)
+    return "static assertion failed" + (diagnostic.getRawArg(1) == 0 ? ": " + diagnostic.getArgStdStr(2) : "");
   SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
-  // The condition of an assertion may spell out what stands for nvcc's built-ins.
-  const auto [head, condition] = message.str().split(" due to requirement '");
-  if (condition.contains("__cudals")) return head.str() + condition.substr(condition.find("': ")).substr(1).str();
   return std::string(message);
+}
+
+bool isIncomplete(QualType type) {
+  while (!type->getPointeeType().isNull()) type = type->getPointeeType();
+  return type->getBaseElementTypeUnsafe()->isRecordType() && type->isIncompleteType();
+}
+
+/// The repair whose tokens or types the error is about.
+std::optional<unsigned> repairBehind(const Evidence& evidence) {
+  if (evidence.errorId == diag::err_static_assert_requirement_failed ||
+      evidence.errorId == diag::err_static_assert_failed)
+    return std::nullopt;
+  SmallVector<SourceLocation> places = {evidence.errorPlace};
+  const bool namesHelper = llvm::any_of(typeArgumentsOf(evidence.diagnostic), [](QualType type) {
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    return record != nullptr && isRepairHelper(*record);
+  });
+  if (namesHelper) llvm::append_range(places, llvm::map_range(evidence.ranges, std::mem_fn(&SourceRange::getBegin)));
+  for (const SourceLocation place : places) {
+    if (const std::optional<unsigned> number = repairThatInserted(place, evidence.sema.getSourceManager()))
+      return number;
+  }
+  return std::nullopt;
+}
+
+/// Clang gives up a function that it has to instantiate on the spot, and then misses it at each use.
+bool followsFrom(const LoggedError& logged, const LoggedError& excused) {
+  const auto isMissed = [&](const FunctionDecl* function) {
+    const auto isAtIt = [&](const SpotNote& note) { return firstOf(note.spot) == function->getLocation(); };
+    return function->isInvalidDecl() &&
+           (function->getNameAsString() == logged.error.name || llvm::any_of(logged.error.notes, isAtIt));
+  };
+  return llvm::any_of(excused.instantiating, isMissed) ||
+         (logged.function == excused.function &&
+          llvm::is_contained(ArrayRef(excused.trail).drop_front(), logged.trail.front()));
 }
 
 void readArguments(const Diagnostic& diagnostic, const PrintingPolicy& policy, CompilerError& error) {
@@ -142,20 +189,58 @@ void ErrorLog::attach(Parser& parser) {
   enableWarningsOfNvcc(sema_->getDiagnostics(), job_.settings);
 }
 
+Evidence ErrorLog::evidenceOf(const Diagnostic& diagnostic) const {
+  return {diagnostic, *sema_, job_, last_.id, last_.place, last_.ranges, last_.subject};
+}
+
+void ErrorLog::use(const Excuse& excuse) {
+  usedLeniencies_.insert(excuse.leniency);
+  const Recovery recovery = excuse.leniency->recovery;
+  if (recovery != Recovery::Resolve && recovery != Recovery::Postpone) excusedPlaces_.push_back(last_.place);
+}
+
 void ErrorLog::addNote(const Diagnostic& note) {
-  LoggedError& last = errors_.back();
-  // In `__launch_bounds__(policy().threads)`, Clang wants the member's address to be the constant.
-  if (last.error.kind == CompilerErrorKind::AttributeNeedsConstant && note.getID() == diag::note_constexpr_non_global) {
-    errors_.pop_back();
-    takesNotes_ = false;
-    return;
+  LoggedError& logged = errors_.back();
+  if (logged.error.notes.size() < mostNotes)
+    logged.error.notes.push_back({spotOf(note.getLocation()), messageOf(note)});
+  if (sema_ == nullptr) return;
+  const Evidence evidence = evidenceOf(note);
+  SmallVector<Excuse, 1> excuses = excusesFor(evidence);
+  if (!excuses.empty() && !logged.excuse) {
+    use(excuses.front());
+    logged.excuse = Recovery::Mend;
+    logged.repair = std::move(excuses.front().repair);
+    if (note.getID() == diag::note_ovl_candidate_bad_conv && !logged.failedCall) logged.failedCall.emplace(evidence);
   }
-  if (sema_ != nullptr && excusesError(note, *sema_, job_)) {
-    last.isMisreading = true;
-    ++leniencies_;
+  if (logged.failedCall) logged.failedCall->addNote(note, !excuses.empty());
+}
+
+bool ErrorLog::applyLeniencies(const Diagnostic& diagnostic, LoggedError& logged) {
+  last_ = {diagnostic.getID(), diagnostic.getLocation(), {}, subjectOf(diagnostic)};
+  for (const CharSourceRange& range : diagnostic.getRanges()) last_.ranges.push_back(range.getAsRange());
+  const Evidence evidence = evidenceOf(diagnostic);
+  logged.causedByRepair = repairBehind(evidence);
+  if (logged.causedByRepair) {
+    logged.excuse = Recovery::Mend;
+    // The repairs in a precompiled prefix have other numbers, and cannot be taken back.
+    if (sema_->getSourceManager().isLoadedSourceLocation(last_.place)) logged.causedByRepair.reset();
+    return true;
   }
-  if (last.failedCall) last.failedCall->addNote(note);
-  if (last.error.notes.size() < mostNotes) last.error.notes.push_back({spotOf(note.getLocation()), messageOf(note)});
+  for (Excuse& excuse : excusesFor(evidence)) {
+    use(excuse);
+    const Recovery recovery = excuse.leniency->recovery;
+    if (recovery == Recovery::Accept) return false;
+    if (recovery == Recovery::Postpone) {
+      logged.error.waitsForInstantiation = true;
+    } else if (recovery == Recovery::Resolve) {
+      logged.failedCall.emplace(evidence);
+    } else {
+      logged.excuse = recovery;
+      logged.repair = std::move(excuse.repair);
+      break;
+    }
+  }
+  return true;
 }
 
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) {
@@ -166,43 +251,31 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
   if (diagnostic.getID() == diag::err_constexpr_redecl_mismatch) {
     refused_.push_back(cast<FunctionDecl>(argumentOf<NamedDecl>(diagnostic, 0)));
   }
-  LoggedError logged;
+  // nvcc's device pass does not read a template's body until it instantiates it.
+  LoggedError logged{.error = {.waitsForInstantiation = job_.pass.isDevice()}, .trail = {diagnostic.getLocation()}};
+  takesNotes_ = true;
   if (sema_ != nullptr) {
-    findCause(logged);
     // Keeps Clang from adding the stack of instantiations as notes.
     sema_->LastEmittedCodeSynthesisContextDepth = sema_->CodeSynthesisContexts.size();
-    readArguments(diagnostic, sema_->getPrintingPolicy(), logged.error);
-  }
-  const Outcome outcome =
-      sema_ != nullptr ? outcomeOf(diagnostic, level, *sema_, job_, logged.error) : Outcome::Reported;
-  takesNotes_ = outcome != Outcome::Accepted;
-  if (outcome != Outcome::Reported && diagnostic.getLocation().isValid() &&
-      !diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation()))
-    ++leniencies_;
-  if (!takesNotes_) {
-    if (diagnostic.getID() == diag::err_constexpr_local_var_non_literal_type) {
+    takesNotes_ = isSaidByNvcc(diagnostic, level, *sema_, logged.error) && applyLeniencies(diagnostic, logged);
+    if (!takesNotes_ && diagnostic.getID() == diag::err_constexpr_local_var_non_literal_type) {
       wronglyInvalid_.push_back(sema_->getCurFunctionDecl(/*AllowLambda=*/true));
       // Inside a namespace, nothing else tells that the function has ended.
       sema_->getPreprocessor().setTokenWatcher([this](const Token&) { restoreValidity(); });
     }
-    return;
+    if (!takesNotes_) return;
+    findCause(logged);
+    readArguments(diagnostic, sema_->getPrintingPolicy(), logged.error);
+    logged.namesIncompleteType = llvm::any_of(typeArgumentsOf(diagnostic), isIncomplete);
+    if (!preprocessing_ && isFollowedBySkipping(diagnostic.getID())) braceGuard_.protect(*parser_);
   }
-  if (parser_ != nullptr && !preprocessing_ && isFollowedBySkipping(diagnostic.getID())) braceGuard_.protect(*parser_);
-  logged.isMisreading = outcome == Outcome::Misread || namesMisreadFunction(logged.error);
-  if (sema_ != nullptr && !job_.settings.isOpenCl) logged.failedCall = FailedCall::of(diagnostic, *sema_);
-  logged.error.kind = kindOf(diagnostic.getID());
+  logged.error.kind = kindOf(diagnostic, sema_);
+  logged.error.namesTemplate = diagnostic.getID() == diag::err_no_template;
   logged.error.spot = spotOf(diagnostic.getLocation());
   logged.error.message = messageOf(diagnostic);
   readSuggestions(diagnostic, logged.error);
   errors_.push_back(std::move(logged));
-}
-
-bool ErrorLog::namesMisreadFunction(const CompilerError& error) const {
-  const auto isIt = [&](const FunctionDecl* function) {
-    return function->isInvalidDecl() && function->getNameAsString() == error.name;
-  };
-  return llvm::any_of(
-      errors_, [&](const LoggedError& each) { return each.isMisreading && llvm::any_of(each.instantiating, isIt); });
+  isSettled_ = false;
 }
 
 void ErrorLog::restoreValidity() {
@@ -211,18 +284,35 @@ void ErrorLog::restoreValidity() {
   }
 }
 
-void ErrorLog::settleFailedCalls() {
-  const unsigned before = leniencies_;
+void ErrorLog::settle() {
+  if (isSettled_ || sema_ == nullptr) return;
+  std::vector<std::size_t> excused;
   // By index, since a conversion that is tried again may log an error.
-  for (std::size_t i = 0; i < errors_.size(); ++i) {  // NOLINT(modernize-loop-convert)
+  for (std::size_t i = 0; i < errors_.size(); ++i) {
     const std::optional<FailedCall> failedCall = std::exchange(errors_[i].failedCall, std::nullopt);
-    if (failedCall && failedCall->isResolvedByNvcc(*sema_)) {
-      errors_[i].isMisreading = true;
-      ++leniencies_;
-    } else if (leniencies_ != before) {
-      errors_[i].isMisreading |= namesMisreadFunction(errors_[i].error);
+    Judgement repair = failedCall ? failedCall->judge(*sema_) : std::nullopt;
+    LoggedError& logged = errors_[i];
+    if (repair && logged.excuse != Recovery::LeaveToDevicePass) {
+      logged.excuse = Recovery::Mend;
+      logged.repair = std::move(*repair);
+      excusedPlaces_.push_back(logged.trail.front());
     }
+    for (const std::size_t earlier : excused) {
+      if (!logged.excuse && followsFrom(logged, errors_[earlier])) logged.excuse = errors_[earlier].excuse;
+    }
+    if (logged.excuse) excused.push_back(i);
   }
+  isSettled_ = true;
+}
+
+ErrorLog::RepairRequests ErrorLog::takeRepairs() {
+  settle();
+  RepairRequests requests;
+  for (LoggedError& logged : errors_) {
+    if (!logged.repair.empty()) requests.wanted.push_back(std::exchange(logged.repair, {}));
+    if (const auto number = std::exchange(logged.causedByRepair, std::nullopt)) requests.faulty.push_back(*number);
+  }
+  return requests;
 }
 
 void ErrorLog::findCause(LoggedError& logged) const {
@@ -247,6 +337,7 @@ void ErrorLog::findCause(LoggedError& logged) const {
         logged.cause = isBelowDeferred ? ErrorCause::DeferredInstantiation : ErrorCause::RememberedWork;
       }
     }
+    if (!isBelowDeferred) logged.trail.push_back(frame.PointOfInstantiation);
     if (const auto* entity = dyn_cast_or_null<NamedDecl>(frame.Entity)) {
       std::string message = "'";
       llvm::raw_string_ostream out(message);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include <clang/Basic/Diagnostic.h>
@@ -7,6 +8,7 @@
 
 #include "analysis/facts/program.h"
 #include "analysis/frontend/errors/failed_call.h"
+#include "analysis/frontend/errors/leniency.h"
 #include "analysis/frontend/internals/brace_guard.h"
 #include "analysis/project/settings.h"
 
@@ -33,11 +35,17 @@ struct LoggedError {
   std::vector<SpotNote> outerInstantiations;
   /// All functions that were being instantiated.
   llvm::SmallVector<const clang::FunctionDecl*, 2> instantiating;
-  /// nvcc accepts the code. Neither this error counts, nor anything else that is found in its function.
-  bool isMisreading = false;
-  /// An earlier check has seen something use that function.
+  /// Its place, and those that asked for the instantiations which it lies in, as far out as `function`.
+  llvm::SmallVector<clang::SourceLocation, 2> trail;
+  /// Set where nvcc accepts the code. The error then only tells where Clang has lost some.
+  std::optional<Recovery> excuse;
+  /// The repair that it asks for, and the number of an earlier one that has caused it. `takeRepairs` clears both.
+  Repair repair;
+  std::optional<unsigned> causedByRepair;
+  /// An earlier check has seen something use `function`.
   bool isConfirmed = false;
-  /// Until it is settled.
+  bool namesIncompleteType = false;
+  /// The call that has failed, until `settle` has judged it.
   std::optional<FailedCall> failedCall;
 };
 
@@ -53,20 +61,32 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
   [[nodiscard]] std::vector<LoggedError>& errors() { return errors_; }
 
-  [[nodiscard]] unsigned leniencies() const { return leniencies_; }
+  /// The places of the errors that have been excused since the last call. Another pass may not excuse them.
+  std::vector<clang::SourceLocation> takeExcusedPlaces() { return std::exchange(excusedPlaces_, {}); }
+  [[nodiscard]] const std::set<const Leniency*>& usedLeniencies() const { return usedLeniencies_; }
   /// The redeclarations that Clang has refused for a missing or added `constexpr`.
   [[nodiscard]] llvm::ArrayRef<const clang::FunctionDecl*> refusedRedeclarations() const { return refused_; }
 
   /// Takes back Clang's rejection of functions for errors that nvcc does not have, before anything calls them.
   void restoreValidity();
-  /// Takes back the errors of calls that nvcc resolves. Clang must not be at work.
-  void settleFailedCalls();
+  /// Excuses the calls that nvcc resolves, and the errors that follow from excused ones. Clang must not be at work.
+  void settle();
+
+  struct RepairRequests {
+    std::vector<Repair> wanted;
+    /// The numbers of the repairs that have caused errors.
+    std::vector<unsigned> faulty;
+  };
+  /// What the errors since the last call ask for.
+  RepairRequests takeRepairs();
 
  private:
   void addNote(const clang::Diagnostic& note);
   void findCause(LoggedError& logged) const;
-  /// Clang takes back a function whose type it has failed to deduce, and then misses it at each call.
-  [[nodiscard]] bool namesMisreadFunction(const CompilerError& error) const;
+  [[nodiscard]] Evidence evidenceOf(const clang::Diagnostic& diagnostic) const;
+  /// Returns whether the error is to be kept.
+  bool applyLeniencies(const clang::Diagnostic& diagnostic, LoggedError& logged);
+  void use(const Excuse& excuse);
 
   const Job& job_;
   clang::Sema* sema_ = nullptr;
@@ -75,7 +95,16 @@ class ErrorLog : public clang::DiagnosticConsumer {
   std::vector<LoggedError> errors_;
   std::vector<const clang::FunctionDecl*> refused_;
   std::vector<clang::FunctionDecl*> wronglyInvalid_;
-  unsigned leniencies_ = 0;
+  std::vector<clang::SourceLocation> excusedPlaces_;
+  std::set<const Leniency*> usedLeniencies_;
+  /// The error whose notes are coming.
+  struct {
+    unsigned id = 0;
+    clang::SourceLocation place;
+    llvm::SmallVector<clang::SourceRange, 2> ranges;
+    const clang::NamedDecl* subject = nullptr;
+  } last_;
+  bool isSettled_ = true;
   bool preprocessing_ = true;
   bool takesNotes_ = false;
 };

@@ -2,10 +2,12 @@
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Basic/DiagnosticSema.h>
-#include <clang/Sema/Overload.h>
 
+#include "analysis/base/text.h"
+#include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/ast/constants.h"
-#include "analysis/frontend/errors/error_verdicts.h"
+#include "analysis/frontend/ast/written_tokens.h"
+#include "analysis/frontend/errors/diagnostic_arguments.h"
 
 namespace cudals {
 
@@ -13,34 +15,61 @@ using namespace clang;
 
 namespace {
 
-/// Clang keeps the parts of a call that has failed in a `RecoveryExpr`.
-class FailedCallFinder : public ConstDynamicRecursiveASTVisitor {
+/// Finds the callee and the arguments of the call or initialisation at a place. Clang keeps those of a failed one in a
+/// `RecoveryExpr`. Of an instantiation that has failed it keeps nothing, but its template shows how the call is
+/// written.
+class CallFinder : public ConstDynamicRecursiveASTVisitor {
  public:
-  FailedCallFinder(SourceLocation location, bool hasCallee) : location_(location), hasCallee_(hasCallee) {}
+  CallFinder(SourceLocation location, bool hasCallee) : location_(location), hasCallee_(hasCallee) {}
 
   bool VisitVarDecl(const VarDecl* variable) override {
-    if (!hasCallee_ && variable->getLocation() == location_)
-      found_ = dyn_cast_or_null<RecoveryExpr>(variable->getInit());
-    return found_ == nullptr;
+    const Expr* initializer = variable->getInit();
+    if (!hasCallee_ && variable->getLocation() == location_ &&
+        isa_and_nonnull<RecoveryExpr, ParenListExpr>(initializer))
+      return take(*initializer);
+    return true;
   }
-
+  bool VisitCXXUnresolvedConstructExpr(const CXXUnresolvedConstructExpr* construction) override {
+    return hasCallee_ || construction->getBeginLoc() != location_ || take(*construction);
+  }
+  bool VisitCallExpr(const CallExpr* call) override {
+    if (!hasCallee_ || !call->isInstantiationDependent() || !isCallee(*call->getCallee())) return true;
+    parts_.push_back(const_cast<Expr*>(call->getCallee()));
+    for (const Expr* argument : call->arguments()) parts_.push_back(const_cast<Expr*>(argument));
+    return false;
+  }
   bool VisitRecoveryExpr(const RecoveryExpr* call) override {
-    const Expr* callee = hasCallee_ && !call->subExpressions().empty() ? call->subExpressions().front() : nullptr;
-    if (callee != nullptr && callee->containsErrors()) return true;
-    if (call->getBeginLoc() == location_ || (callee != nullptr && callee->getExprLoc() == location_)) found_ = call;
-    return found_ == nullptr;
+    const bool isIt = hasCallee_ ? !call->subExpressions().empty() && isCallee(*call->subExpressions().front())
+                                 : call->getBeginLoc() == location_;
+    return !isIt || take(*call);
   }
 
-  /// The callee, if the call has one, and the arguments.
-  ArrayRef<Expr*> partsIn(const FunctionDecl* function) {
+  /// The callee comes first, if there is one. Empty if the function has no such call.
+  SmallVector<Expr*> partsIn(const FunctionDecl* function) {
     if (function != nullptr) TraverseStmt(function->getBody());
-    return found_ != nullptr ? const_cast<RecoveryExpr*>(found_)->subExpressions() : ArrayRef<Expr*>();
+    return parts_;
+  }
+
+  SmallVector<Expr*> writtenPartsIn(const FunctionDecl* function) {
+    if (!partsIn(function).empty() || function == nullptr) return parts_;
+    return partsIn(outermostFunction(*function).getTemplateInstantiationPattern());
   }
 
  private:
+  [[nodiscard]] bool isCallee(const Expr& callee) const {
+    if (const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(&callee)) return member->getMemberLoc() == location_;
+    return !callee.containsErrors() && (callee.getExprLoc() == location_ ||
+                                        (callee.getBeginLoc() == location_ && !isa<UnresolvedMemberExpr>(callee)));
+  }
+
+  bool take(const Expr& call) {
+    for (const Stmt* part : call.children()) parts_.push_back(const_cast<Expr*>(cast<Expr>(part)));
+    return false;
+  }
+
   SourceLocation location_;
   bool hasCallee_;
-  const RecoveryExpr* found_ = nullptr;
+  SmallVector<Expr*> parts_;
 };
 
 OverloadedOperatorKind operatorSpelled(StringRef spelling) {
@@ -51,8 +80,9 @@ OverloadedOperatorKind operatorSpelled(StringRef spelling) {
   return OO_None;
 }
 
-Expr* objectOf(QualType type, SourceLocation location, ASTContext& context) {
-  return new (context) OpaqueValueExpr(location, type, VK_LValue);
+/// `written` is the object, or a plain pointer to it, if the source has one of those.
+Expr* objectOf(QualType type, SourceLocation location, ASTContext& context, Expr* written = nullptr) {
+  return new (context) OpaqueValueExpr(location, type, VK_LValue, OK_Ordinary, written);
 }
 
 bool takesObject(const FunctionDecl* function) {
@@ -86,22 +116,34 @@ bool mayConvertUnevenly(const FunctionDecl& one, const FunctionDecl& other) {
   return differences > 1 && !areNumbers;
 }
 
-/// As in `run<options & 4>()`, for a parameter that is a `bool`.
-bool passesNumberAsFlag(const OverloadExpr& name, const ASTContext& context) {
-  const auto isNumberForFlag = [&](const auto& pair) {
-    const auto& [parameter, argument] = pair;
-    const auto* flag = dyn_cast<NonTypeTemplateParmDecl>(parameter);
-    if (flag == nullptr || !flag->getType()->isBooleanType() ||
-        argument.getArgument().getKind() != TemplateArgument::Expression)
-      return false;
-    const std::int64_t value = integerValueOf(*argument.getSourceExpression(), context).value_or(0);
-    return value != 0 && value != 1;
-  };
-  return llvm::any_of(name.decls(), [&](const NamedDecl* candidate) {
-    const auto* pattern = dyn_cast<FunctionTemplateDecl>(candidate->getUnderlyingDecl());
-    return pattern != nullptr &&
-           llvm::any_of(llvm::zip(*pattern->getTemplateParameters(), name.template_arguments()), isNumberForFlag);
-  });
+/// Converts the numbers that stand for parameters of type `bool`, as in `run<options & 4>()`.
+Repair numbersAsFlags(const OverloadExpr& name, const ASTContext& context) {
+  Repair repair;
+  for (const auto& [index, written] : llvm::enumerate(name.template_arguments())) {
+    if (written.getArgument().getKind() != TemplateArgument::Expression) continue;
+    const Expr& argument = *written.getSourceExpression();
+    const auto takesFlag = [place = index](const NamedDecl* candidate) {
+      const auto* pattern = dyn_cast<FunctionTemplateDecl>(candidate->getUnderlyingDecl());
+      const auto* flag = pattern != nullptr && place < pattern->getTemplateParameters()->size()
+                             ? dyn_cast<NonTypeTemplateParmDecl>(pattern->getTemplateParameters()->getParam(place))
+                             : nullptr;
+      return flag != nullptr && flag->getType()->isBooleanType();
+    };
+    const bool isNumber = argument.isValueDependent()
+                              ? !argument.getType()->isBooleanType() && !isa<PackExpansionExpr>(argument)
+                              : !llvm::isUInt<1>(integerValueOf(argument, context).value_or(0));
+    if (isNumber && llvm::any_of(name.decls(), takesFlag))
+      llvm::append_range(repair, wrapped(argument.getSourceRange(), "static_cast<bool>(", ")"));
+  }
+  return repair;
+}
+
+/// As in `(size_t)0` or `T()`, which were null pointers before C++11.
+bool isCastZero(const Expr& argument, const ASTContext& context) {
+  const Expr* cast = argument.IgnoreParens();
+  return isa<ExplicitCastExpr, CXXScalarValueInitExpr, CXXUnresolvedConstructExpr>(cast) &&
+         llvm::all_of(cast->children(),
+                      [&](const Stmt* operand) { return integerValueOf(*llvm::cast<Expr>(operand), context) == 0; });
 }
 
 bool hasPack(const FunctionDecl& function) {
@@ -131,81 +173,120 @@ bool breaksTie(const OverloadCandidate& one, const OverloadCandidate& other, std
 
 }  // namespace
 
-std::optional<FailedCall> FailedCall::of(const Diagnostic& error, const Sema& sema) {
-  FailedCall call;
-  call.id_ = error.getID();
-  call.caller_ = sema.getCurFunctionDecl(/*AllowLambda=*/true);
-  call.location_ = error.getLocation();
-  switch (error.getID()) {
-    case diag::err_ovl_ambiguous_oper_binary:
-      call.operator_ =
-          operatorSpelled(error.getArgKind(0) == DiagnosticsEngine::ak_c_string ? error.getArgCStr(0)
-                                                                                : StringRef(error.getArgStdStr(0)));
-      for (const unsigned index : {1, 2}) call.operands_.push_back(typeArgumentOf(error, index));
-      return call;
-    case diag::err_ovl_ambiguous_call:
-    case diag::err_ovl_ambiguous_member_call:
-    case diag::err_ovl_ambiguous_object_call:
-    case diag::err_ovl_ambiguous_init:
-    case diag::err_ovl_no_viable_function_in_call:
-    case diag::err_ovl_no_viable_member_function_in_call:
-      return call;
-    default:
-      return std::nullopt;
-  }
+FailedCall::FailedCall(const Evidence& error)
+    : id_(error.errorId), caller_(error.sema.getCurFunctionDecl(/*AllowLambda=*/true)), location_(error.errorPlace) {
+  const Diagnostic& diagnostic = error.diagnostic;
+  if (diagnostic.getID() != diag::err_ovl_ambiguous_oper_binary) return;
+  operator_ = operatorSpelled(diagnostic.getArgKind(0) == DiagnosticsEngine::ak_c_string
+                                  ? diagnostic.getArgCStr(0)
+                                  : StringRef(diagnostic.getArgStdStr(0)));
+  for (const unsigned index : {0, 1}) operands_.emplace_back(typeArgumentOf(diagnostic, index + 1), error.range(index));
 }
 
-void FailedCall::addNote(const Diagnostic& note) {
+void FailedCall::addNote(const Diagnostic& note, bool isExcused) {
+  refusesTemplateArgument_ |= note.getID() == diag::note_ovl_candidate_explicit_arg_mismatch_named ||
+                              note.getID() == diag::note_ovl_candidate_explicit_arg_mismatch_unnamed;
   if (note.getID() == diag::note_ovl_candidate) {
     candidates_.push_back(cast<FunctionDecl>(const_cast<NamedDecl*>(argumentOf<NamedDecl>(note, 2))));
   } else if (note.getID() == diag::note_ovl_candidate_bad_conv) {
-    constexpr unsigned parameterType = 4;
-    constexpr unsigned ordinal = 6;
-    if (typeArgumentOf(note, parameterType)->isPointerType()) pointers_.push_back(note.getRawArg(ordinal));
+    const unsigned ordinal = note.getRawArg(6);
+    if (isExcused && !llvm::is_contained(laxArguments_, ordinal)) laxArguments_.push_back(ordinal);
+    if (typeArgumentOf(note, 3)->isIntegerType() && typeArgumentOf(note, 4)->isPointerType())
+      numbersForPointers_.push_back(ordinal);
   }
 }
 
-bool FailedCall::hasLaxArgument(const ASTContext& context) const {
-  const ArrayRef<Expr*> parts = FailedCallFinder(location_, /*hasCallee=*/true).partsIn(caller_);
-  const auto* name = parts.empty() ? nullptr : dyn_cast<OverloadExpr>(parts.front()->IgnoreParens());
-  const auto isCastZero = [&](unsigned ordinal) {
-    return ordinal < parts.size() && isa<ExplicitCastExpr, CXXScalarValueInitExpr>(parts[ordinal]->IgnoreParens()) &&
-           integerValueOf(*parts[ordinal], context) == 0;
-  };
-  return name != nullptr && (llvm::any_of(pointers_, isCastZero) || passesNumberAsFlag(*name, context));
+Judgement FailedCall::judge(Sema& sema) const {
+  const bool isAmbiguous = llvm::is_contained<unsigned>(
+      {diag::err_ovl_ambiguous_oper_binary, diag::err_ovl_ambiguous_call, diag::err_ovl_ambiguous_member_call,
+       diag::err_ovl_ambiguous_object_call, diag::err_ovl_ambiguous_init},
+      id_);
+  return isAmbiguous ? judgeAmbiguity(sema) : judgeArguments(sema.Context);
+}
+
+Judgement FailedCall::judgeArguments(const ASTContext& context) const {
+  if (laxArguments_.empty() && numbersForPointers_.empty() && !refusesTemplateArgument_) return std::nullopt;
+  const bool hasCallee = id_ != diag::err_ovl_no_viable_function_in_init;
+  const SmallVector<Expr*> parts = CallFinder(location_, hasCallee).writtenPartsIn(caller_);
+  if (parts.empty()) return std::nullopt;
+  const auto* name =
+      hasCallee && refusesTemplateArgument_ ? dyn_cast<OverloadExpr>(parts.front()->IgnoreParens()) : nullptr;
+  Repair repair = name != nullptr ? numbersAsFlags(*name, context) : Repair();
+  for (const auto& [index, argument] : llvm::enumerate(ArrayRef(parts).drop_front(hasCallee ? 1 : 0))) {
+    if (isa<PackExpansionExpr>(argument)) break;
+    if (llvm::is_contained(laxArguments_, index + 1) ||
+        (llvm::is_contained(numbersForPointers_, index + 1) && isCastZero(*argument, context)))
+      llvm::append_range(repair, madeLax(argument->getSourceRange()));
+  }
+  return repair.empty() ? std::nullopt : Judgement(repair);
 }
 
 /// The object of a member comes first. Empty if Clang has not kept them.
 SmallVector<Expr*> FailedCall::arguments(Sema& sema) const {
   SmallVector<Expr*> found;
-  for (const QualType operand : operands_) found.push_back(objectOf(operand, location_, sema.Context));
+  for (const auto& [type, range] : operands_) found.push_back(objectOf(type, location_, sema.Context));
   if (!found.empty()) return found;
-  llvm::append_range(found,
-                     FailedCallFinder(location_, /*hasCallee=*/id_ != diag::err_ovl_ambiguous_init).partsIn(caller_));
+  llvm::append_range(found, CallFinder(location_, /*hasCallee=*/id_ != diag::err_ovl_ambiguous_init).partsIn(caller_));
   if (found.empty() || id_ == diag::err_ovl_ambiguous_init || id_ == diag::err_ovl_ambiguous_object_call) return found;
   if (const auto* member = dyn_cast<UnresolvedMemberExpr>(found.front()->IgnoreParens())) {
     const QualType base = member->getBaseType();
-    found.front() = objectOf(member->isArrow() ? base->getPointeeType() : base, location_, sema.Context);
+    const bool isWritten = !member->isImplicitAccess() &&
+                           (!member->isArrow() || !isa<CXXOperatorCallExpr>(member->getBase()->IgnoreImplicit()));
+    found.front() = objectOf(member->isArrow() ? base->getPointeeType() : base, location_, sema.Context,
+                             isWritten ? const_cast<Expr*>(member->getBase()) : nullptr);
   } else {
     found.erase(found.begin());
   }
   return found;
 }
 
-bool FailedCall::isResolvedByNvcc(Sema& sema) const {
-  if (id_ == diag::err_ovl_no_viable_function_in_call || id_ == diag::err_ovl_no_viable_member_function_in_call)
-    return hasLaxArgument(sema.Context);
+/// Rewrites the call so that the standard picks `winner` too.
+Repair FailedCall::inFavourOf(const OverloadCandidate& winner, ArrayRef<Expr*> given, const ASTContext& context) const {
+  const bool hasObject = takesObject(winner.Function) && id_ != diag::err_ovl_ambiguous_call;
+  if (operator_ != OO_None && hasObject) {
+    // a * b  becomes  (a).operator*(b)
+    const SourceRange left = operands_[0].second;
+    const SourceLocation last = operands_[1].second.getEnd();
+    Repair repair = wrapped(left, "(", compose(").operator{0}(", getOperatorSpelling(operator_)));
+    repair.push_back({tokenAfter(tokenAt(left.getEnd(), context), context).location, "", "", true});
+    repair.push_back({last, "", ")"});
+    if (operator_ == OO_Subscript)
+      repair.push_back({tokenAfter(tokenAt(last, context), context).location, "", "", true});
+    return repair;
+  }
+  // A cast in a template would also change the calls of its other instantiations.
+  if (caller_ == nullptr || outermostFunction(*caller_).isTemplateInstantiation()) return {};
+  Repair repair;
+  if (hasObject && cast<CXXMethodDecl>(winner.Function)->isConst()) {
+    const auto* standIn = dyn_cast<OpaqueValueExpr>(given.front());
+    const Expr* object = standIn != nullptr ? standIn->getSourceExpr() : given.front();
+    if (object != nullptr) repair = wrapped(object->getSourceRange(), "::__cudals_repair::constant((", "))");
+  }
+  for (const auto& [index, argument] : llvm::enumerate(given.drop_front(hasObject ? 1 : 0))) {
+    if (winner.Function != nullptr && index >= winner.Function->getNumParams()) break;
+    const QualType wanted =
+        winner.Function != nullptr ? winner.Function->getParamDecl(index)->getType() : winner.BuiltinParamTypes[index];
+    if (!wanted->isBuiltinType() || ASTContext::hasSameUnqualifiedType(wanted, argument->getType())) continue;
+    const std::string start =
+        compose("static_cast<{0}>(", wanted.getCanonicalType().getAsString(context.getPrintingPolicy()));
+    llvm::append_range(
+        repair, wrapped(operator_ != OO_None ? operands_[index].second : argument->getSourceRange(), start, ")"));
+  }
+  return repair;
+}
+
+Judgement FailedCall::judgeAmbiguity(Sema& sema) const {
   const SmallVector<Expr*> given = arguments(sema);
   if (given.empty()) {
     // A call that may be right is no error.
     const bool isLost =
         id_ == diag::err_ovl_ambiguous_init || (caller_ != nullptr && caller_->isTemplateInstantiation());
-    return isLost && llvm::any_of(candidates_, [&](const FunctionDecl* each) {
-             return mayConvertUnevenly(*candidates_.front(), *each);
-           });
+    return excusedIf(isLost && llvm::any_of(candidates_, [&](const FunctionDecl* each) {
+                       return mayConvertUnevenly(*candidates_.front(), *each);
+                     }));
   }
   if (llvm::any_of(given, [](const Expr* each) { return each->isTypeDependent() || each->getType()->isVoidType(); }))
-    return false;
+    return std::nullopt;
 
   const Sema::SFINAETrap silence(sema);
   OverloadCandidateSet set(location_, OverloadCandidateSet::CSK_Normal);
@@ -223,7 +304,7 @@ bool FailedCall::isResolvedByNvcc(Sema& sema) const {
   const auto isBetter = [&](const OverloadCandidate& winner, const OverloadCandidate& loser) {
     return isBetterOverloadCandidate(sema, winner, loser, location_, set.getKind());
   };
-  return llvm::any_of(viable, [&](const OverloadCandidate& one) {
+  const auto winner = llvm::find_if(viable, [&](const OverloadCandidate& one) {
     return (one.Function == nullptr || !one.Function->isDeleted()) &&
            llvm::none_of(
                one.Conversions,
@@ -233,6 +314,7 @@ bool FailedCall::isResolvedByNvcc(Sema& sema) const {
                     (!isBetter(other, one) && breaksTie(one, other, given.size()));
            });
   });
+  return winner != viable.end() ? Judgement(inFavourOf(*winner, given, sema.Context)) : std::nullopt;
 }
 
 }  // namespace cudals

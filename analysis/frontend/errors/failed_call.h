@@ -1,34 +1,39 @@
 // nvcc and GCC choose an overload in some calls that the standard, and so Clang, finds ambiguous or without a match.
 #pragma once
 
-#include <optional>
+#include <clang/Sema/Overload.h>
 
-#include <clang/Sema/Sema.h>
+#include "analysis/frontend/errors/leniency.h"
 
 namespace cudals {
 
+/// What Clang's error and its notes tell of a call that has failed.
 class FailedCall {
  public:
-  /// Nothing for errors of other kinds.
-  static std::optional<FailedCall> of(const clang::Diagnostic& error, const clang::Sema& sema);
+  explicit FailedCall(const Evidence& error);
+  /// `isExcused` says that a leniency covers the note.
+  void addNote(const clang::Diagnostic& note, bool isExcused);
 
-  void addNote(const clang::Diagnostic& note);
-
-  /// To be asked once Clang has finished the function that holds the call.
-  [[nodiscard]] bool isResolvedByNvcc(clang::Sema& sema) const;
+  /// Whether nvcc resolves the call. To be asked once Clang has finished the function that holds it.
+  [[nodiscard]] Judgement judge(clang::Sema& sema) const;
 
  private:
-  [[nodiscard]] bool hasLaxArgument(const clang::ASTContext& context) const;
+  [[nodiscard]] Judgement judgeArguments(const clang::ASTContext& context) const;
+  [[nodiscard]] Judgement judgeAmbiguity(clang::Sema& sema) const;
   [[nodiscard]] llvm::SmallVector<clang::Expr*> arguments(clang::Sema& sema) const;
+  [[nodiscard]] Repair inFavourOf(const clang::OverloadCandidate& winner, llvm::ArrayRef<clang::Expr*> given,
+                                  const clang::ASTContext& context) const;
 
-  unsigned id_ = 0;
-  const clang::FunctionDecl* caller_ = nullptr;
+  unsigned id_;
+  const clang::FunctionDecl* caller_;
   clang::SourceLocation location_;
   clang::OverloadedOperatorKind operator_ = clang::OO_None;
-  llvm::SmallVector<clang::QualType, 2> operands_;
+  llvm::SmallVector<std::pair<clang::QualType, clang::SourceRange>, 2> operands_;
   llvm::SmallVector<clang::FunctionDecl*, 2> candidates_;
-  /// Counted from 1, the arguments that a pointer parameter has refused.
-  llvm::SmallVector<unsigned, 1> pointers_;
+  /// The arguments, counted from 1, that convert only for nvcc, and the numbers that a pointer parameter has refused.
+  llvm::SmallVector<unsigned, 1> laxArguments_;
+  llvm::SmallVector<unsigned, 1> numbersForPointers_;
+  bool refusesTemplateArgument_ = false;
 };
 
 }  // namespace cudals

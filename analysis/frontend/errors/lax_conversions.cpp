@@ -1,10 +1,10 @@
 #include "analysis/frontend/errors/lax_conversions.h"
 
-#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Lex/Lexer.h>
 
 #include "analysis/base/raw_text.h"
-#include "analysis/frontend/errors/error_verdicts.h"
+#include "analysis/frontend/ast/written_tokens.h"
+#include "analysis/frontend/errors/diagnostic_arguments.h"
 
 namespace cudals {
 
@@ -16,10 +16,10 @@ namespace {
 enum class Cast : std::uint8_t { Const, Static, Reinterpret };
 
 /// As in `(size_t)0` or `T()`, which were null pointers before C++11.
-bool isZeroOfType(CharSourceRange range, QualType type, const Sema& sema) {
+bool isZeroOfType(SourceRange written, QualType type, const Sema& sema) {
   const SourceManager& sources = sema.getSourceManager();
-  range.setBegin(sources.getSpellingLoc(range.getBegin()));
-  range.setEnd(sources.getSpellingLoc(range.getEnd()));
+  const auto range = CharSourceRange::getTokenRange(sources.getSpellingLoc(written.getBegin()),
+                                                    sources.getSpellingLoc(written.getEnd()));
   const std::string text = Lexer::getSourceText(range, sources, sema.getLangOpts()).str();
   const auto joined = [](const std::string& words) { return llvm::join(tokensOf(words), ""); };
   const auto* substituted = type->getAs<SubstTemplateTypeParmType>();
@@ -27,12 +27,6 @@ bool isZeroOfType(CharSourceRange range, QualType type, const Sema& sema) {
                                                   : joined(type.getAsString(sema.getPrintingPolicy()));
   return llvm::is_contained<std::string>({"(" + name + ")0", name + "(0)", name + "()", "static_cast<" + name + ">(0)"},
                                          joined(text));
-}
-
-bool meetsCastZero(const Diagnostic& diagnostic, QualType one, QualType other, const Sema& sema) {
-  if (one->isPointerType()) std::swap(one, other);
-  return one->isIntegerType() && other->isPointerType() &&
-         llvm::any_of(diagnostic.getRanges(), [&](CharSourceRange range) { return isZeroOfType(range, one, sema); });
 }
 
 /// As from `int**` to `const int**`.
@@ -59,47 +53,99 @@ bool convertsInDeviceCode(QualType from, QualType to) {
          !ASTContext::hasSameUnqualifiedType(from, to);
 }
 
-bool castsAnyway(Cast cast, QualType from, QualType to, bool isReadByHostCompiler) {
-  if (cast == Cast::Reinterpret) return !isReadByHostCompiler && ASTContext::hasSameUnqualifiedType(from, to);
-  if (cast != Cast::Static || isReadByHostCompiler) return false;
-  return convertsInDeviceCode(from, to) || (from->isVoidPointerType() && to->isFunctionPointerType());
+/// The first two types that the diagnostic names, or else `void`.
+std::pair<QualType, QualType> typesOf(const Evidence& evidence) {
+  SmallVector<QualType, 2> types = typeArgumentsOf(evidence.diagnostic);
+  types.resize(2, evidence.context().VoidTy);
+  return {types[0], types[1]};
+}
+
+bool isCast(const Evidence& evidence, Cast cast) { return static_cast<Cast>(evidence.diagnostic.getRawArg(0)) == cast; }
+
+/// Turns a named cast into a call that converts anything.
+Judgement forcedIf(bool applies, const Evidence& evidence) {
+  return applies ? Judgement(replaced(evidence.diagnostic.getLocation(), "::__cudals_repair::force")) : std::nullopt;
 }
 
 }  // namespace
 
-bool isLaxConversion(const Diagnostic& diagnostic, const Sema& sema, bool isReadByHostCompiler) {
-  SmallVector<QualType, 2> types;
-  for (unsigned i = 0; i < diagnostic.getNumArgs(); ++i) {
-    if (diagnostic.getArgKind(i) == DiagnosticsEngine::ak_qualtype && argumentOf<void>(diagnostic, i) != nullptr)
-      types.push_back(typeArgumentOf(diagnostic, i));
+Judgement castZero(const Evidence& evidence) {
+  auto [number, pointer] = typesOf(evidence);
+  if (number->isPointerType()) std::swap(number, pointer);
+  if (!number->isIntegerType() || !pointer->isPointerType()) return std::nullopt;
+  for (const SourceRange range : evidence.ranges) {
+    if (isZeroOfType(range, number, evidence.sema)) return madeLax(range);
   }
-  if (types.size() < 2) return false;
-  const QualType first = types[0];
-  const QualType second = types[1];
-  switch (diagnostic.getID()) {
-    case diag::err_init_conversion_failed:
-    case diag::err_reference_bind_failed:
-    case diag::err_typecheck_convert_incompatible:
-    case diag::err_typecheck_convert_pointer_void_func:
-    case diag::err_typecheck_convert_int_pointer:
-    case diag::err_nested_pointer_qualifier_mismatch:
-      return meetsCastZero(diagnostic, first, second, sema) || pointsAtSameRows(second, first, sema.getASTContext()) ||
-             (!isReadByHostCompiler && convertsInDeviceCode(second, first));
-    case diag::note_ovl_candidate_bad_conv:
-      return !isReadByHostCompiler && convertsInDeviceCode(first, second);
-    case diag::err_typecheck_comparison_of_pointer_integer:
-    case diag::err_typecheck_cond_incompatible_operands:
-    case diag::err_bad_static_cast_pointer_nonpointer:
-      return meetsCastZero(diagnostic, first, second, sema);
-    case diag::err_typecheck_comparison_of_distinct_pointers:
-      return convertsInDeviceCode(first, second) || convertsInDeviceCode(second, first);
-    case diag::err_bad_cxx_cast_generic:
-      return castsAnyway(static_cast<Cast>(diagnostic.getRawArg(0)), first, second, isReadByHostCompiler);
-    case diag::err_bad_cxx_cast_qualifiers_away:
-      return static_cast<Cast>(diagnostic.getRawArg(0)) == Cast::Reinterpret && second->isFunctionPointerType();
-    default:
-      return false;
+  return std::nullopt;
+}
+
+Judgement laxPointer(const Evidence& evidence) {
+  const auto [to, from] = typesOf(evidence);
+  return convertsInDeviceCode(from, to) ? Judgement(madeLax(evidence.range(0))) : std::nullopt;
+}
+
+Judgement laxArgument(const Evidence& evidence) {
+  const auto [from, to] = typesOf(evidence);
+  return excusedIf(convertsInDeviceCode(from, to));
+}
+
+Judgement zeroOrderedWithPointer(const Evidence& evidence) {
+  return madeLax(evidence.range(typesOf(evidence).first->isIntegerType() ? 0 : 1));
+}
+
+Judgement rowsOfVariableLength(const Evidence& evidence) {
+  const auto [to, from] = typesOf(evidence);
+  return pointsAtSameRows(from, to, evidence.context())
+             ? Judgement(wrapped(evidence.range(0), "((void)(", "), nullptr)"))
+             : std::nullopt;
+}
+
+Judgement laxCast(const Evidence& evidence) {
+  const auto [from, to] = typesOf(evidence);
+  if (isCast(evidence, Cast::Reinterpret)) return forcedIf(ASTContext::hasSameUnqualifiedType(from, to), evidence);
+  return forcedIf(isCast(evidence, Cast::Static) &&
+                      (convertsInDeviceCode(from, to) || (from->isVoidPointerType() && to->isFunctionPointerType())),
+                  evidence);
+}
+
+Judgement constantDataAsFunction(const Evidence& evidence) {
+  return forcedIf(isCast(evidence, Cast::Reinterpret) && typesOf(evidence).second->isFunctionPointerType(), evidence);
+}
+
+Judgement truncatedPointer(const Evidence& evidence) {
+  if (isCast(evidence, Cast::Reinterpret)) return forcedIf(true, evidence);
+  return wrapped(evidence.range(1), "::__cudals_repair::force<unsigned long long>((", "))");
+}
+
+Judgement arithmeticOnVoid(const Evidence& evidence) {
+  const WrittenToken operation = tokenAt(evidence.errorPlace, evidence.context());
+  const bool isLax =
+      operation.is(tok::plus, tok::minus, tok::plusequal, tok::minusequal) &&
+      evidence.sema.getSourceManager().isBeforeInTranslationUnit(evidence.range(0).getBegin(), evidence.errorPlace);
+  return isLax ? Judgement(madeLax(evidence.range(0))) : std::nullopt;
+}
+
+Judgement falseAsPointer(const Evidence& evidence) {
+  for (const SourceRange range : evidence.ranges) {
+    if (range.getBegin() == range.getEnd() &&
+        llvm::is_contained({"false", "'\\0'"}, tokenAt(range.getBegin(), evidence.context()).text))
+      return madeLax(range);
   }
+  return std::nullopt;
+}
+
+Judgement listForVariableLength(const Evidence& evidence) {
+  Repair repair;
+  // The error lies in the array's bound.
+  WrittenToken token = tokenAt(evidence.errorPlace, evidence.context());
+  while (!token.is(tok::l_brace, tok::semi, tok::eof)) token = tokenAfter(token, evidence.context());
+  for (int depth = token.is(tok::l_brace) ? 1 : 0; depth != 0;) {
+    token = tokenAfter(token, evidence.context());
+    if (token.is(tok::raw_identifier, tok::eof)) return Repair();
+    depth += static_cast<int>(token.is(tok::l_brace)) - static_cast<int>(token.is(tok::r_brace));
+    if (depth != 0) repair.push_back({token.location, "", "", true});
+  }
+  return repair;
 }
 
 }  // namespace cudals

@@ -1,10 +1,25 @@
+// The leniencies in conversions.
 #pragma once
 
-#include <clang/Sema/Sema.h>
+#include "analysis/frontend/errors/leniency.h"
 
 namespace cudals {
 
-/// Whether the error or note is about a conversion that Clang refuses and nvcc makes. GCC makes fewer of them.
-bool isLaxConversion(const clang::Diagnostic& diagnostic, const clang::Sema& sema, bool isReadByHostCompiler);
+/// A zero of some integer type, as in `(size_t)0`, stands for a null pointer.
+Judgement castZero(const Evidence& evidence);
+/// An initialisation or assignment adds an inner qualifier, or takes a function for data.
+Judgement laxPointer(const Evidence& evidence);
+/// The same for an argument. `FailedCall` finds the repair, as the note does not tell where the argument is.
+Judgement laxArgument(const Evidence& evidence);
+Judgement zeroOrderedWithPointer(const Evidence& evidence);
+Judgement rowsOfVariableLength(const Evidence& evidence);
+Judgement laxCast(const Evidence& evidence);
+Judgement constantDataAsFunction(const Evidence& evidence);
+Judgement truncatedPointer(const Evidence& evidence);
+/// nvcc adds a number to a `void*`, but not the other way round, and does not increment one.
+Judgement arithmeticOnVoid(const Evidence& evidence);
+Judgement falseAsPointer(const Evidence& evidence);
+/// Clang takes only an empty list, which will do in place of one that holds nothing but numbers.
+Judgement listForVariableLength(const Evidence& evidence);
 
 }  // namespace cudals

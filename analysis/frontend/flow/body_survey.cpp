@@ -60,45 +60,6 @@ bool isStatus(QualType type) {
 
 bool isDim3(QualType type) { return type->isRecordType() && type->getAsRecordDecl()->getName() == "dim3"; }
 
-std::optional<std::int64_t> calculate(BinaryOperatorKind operation, std::int64_t left, std::int64_t right) {
-  if (((operation == BO_Div || operation == BO_Rem) && right == 0) ||
-      (BinaryOperator::isShiftOp(operation) && right > 31))
-    return std::nullopt;
-  const auto bits = static_cast<std::uint64_t>(left);
-  switch (operation) {
-    case BO_Add:
-      return left + right;
-    case BO_Sub:
-      return left - right;
-    case BO_Mul:
-      return left * right;
-    case BO_Div:
-      return left / right;
-    case BO_Rem:
-      return left % right;
-    case BO_Shl:
-      return bits << static_cast<unsigned>(right);
-    case BO_Shr:
-      return bits >> static_cast<unsigned>(right);
-    case BO_And:
-      return bits & static_cast<unsigned>(right);
-    case BO_LT:
-      return left < right;
-    case BO_LE:
-      return left <= right;
-    case BO_GT:
-      return left > right;
-    case BO_GE:
-      return left >= right;
-    case BO_EQ:
-      return left == right;
-    case BO_NE:
-      return left != right;
-    default:
-      return std::nullopt;
-  }
-}
-
 BodySurvey::BodySurvey(const FunctionDecl& definition) : sources_(definition.getASTContext().getSourceManager()) {
   walk(definition.getBody());
 }

@@ -52,7 +52,4 @@ bool isStatus(clang::QualType type);
 
 bool isDim3(clang::QualType type);
 
-/// For operands from 0 to below 2^31. Nothing for an operator that does more than calculate.
-std::optional<std::int64_t> calculate(clang::BinaryOperatorKind operation, std::int64_t left, std::int64_t right);
-
 }  // namespace cudals

@@ -45,40 +45,36 @@ void keepDefaultsOfMemberTemplates(TagDecl& tag) {
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces, with defaults
 class Compilation::Listener : public ASTConsumer, public ASTMutationListener {
  public:
-  Listener(std::vector<FunctionDecl*>& defined, ErrorLog& log, bool skipsAllBodies)
-      : defined_(defined), log_(log), skipsAllBodies_(skipsAllBodies) {}
+  explicit Listener(Compilation& owner) : owner_(owner) {}
 
-  void HandleInlineFunctionDefinition(FunctionDecl* /*function*/) override { log_.restoreValidity(); }
+  void HandleInlineFunctionDefinition(FunctionDecl* /*function*/) override { owner_.log_.restoreValidity(); }
 
   void HandleTagDeclDefinition(TagDecl* tag) override {
     answerLambdaTraits(*tag);
     keepDefaultsOfMemberTemplates(*tag);
   }
-  /// A library's plain function leads to none of the user's code. The rules look into only those that make or end an
-  /// object, and the device runtime's wrappers.
   bool shouldSkipFunctionBody(Decl* declaration) override {
-    if (skipsAllBodies_) return true;
-    const FunctionDecl* function = declaration->getAsFunction();
-    return function != nullptr && !function->isTemplated() && !isInUserCode(*function) &&
-           !isa<CXXConstructorDecl, CXXDestructorDecl>(function) && enclosingFunction(*function) == nullptr &&
-           (function->getIdentifier() == nullptr || !function->getName().starts_with("cuda"));
+    FunctionDecl* function = declaration->getAsFunction();
+    return owner_.completion_ != nullptr || (function != nullptr && owner_.skipsBodyOf(*function));
   }
-
   ASTMutationListener* GetASTMutationListener() override { return this; }
 
   void FunctionDefinitionInstantiated(const FunctionDecl* function) override {
     CompletedImplicitDefinition(function);
+    if (function->getBody() == nullptr && !function->isDefaulted()) {
+      owner_.lost_.insert(function->getCanonicalDecl());
+    } else {
+      owner_.lost_.erase(function->getCanonicalDecl());
+    }
     // A faulty body must not make calls of the function fail: they would not have, had they been parsed before it.
-    if (hasDeferredBody(*function)) defined_.back()->setInvalidDecl(false);
+    if (hasDeferredBody(*function)) owner_.defined_.back()->setInvalidDecl(false);
   }
   void CompletedImplicitDefinition(const FunctionDecl* function) override {
-    defined_.push_back(const_cast<FunctionDecl*>(function));
+    owner_.defined_.push_back(const_cast<FunctionDecl*>(function));
   }
 
  private:
-  std::vector<FunctionDecl*>& defined_;
-  ErrorLog& log_;
-  bool skipsAllBodies_;
+  Compilation& owner_;
 };
 
 class Compilation::Action : public ASTFrontendAction {
@@ -89,7 +85,7 @@ class Compilation::Action : public ASTFrontendAction {
 
  protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
-    auto listener = std::make_unique<Listener>(owner_.defined_, owner_.log_, owner_.completion_ != nullptr);
+    auto listener = std::make_unique<Listener>(owner_);
     if (owner_.output_ == nullptr) return listener;
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(std::move(listener));
@@ -130,8 +126,12 @@ class Compilation::FileTracker : public PPCallbacks {
   Compilation& owner_;
 };
 
-Compilation::Compilation(const Job& job, const CompletionPoint* completion)
-    : job_(job), completion_(completion), log_(job), disk_(llvm::makeIntrusiveRefCnt<AbsentFiles>(job.settings)) {}
+Compilation::Compilation(const Job& job, ParsePlan plan, const CompletionPoint* completion)
+    : job_(job),
+      plan_(std::move(plan)),
+      completion_(completion),
+      log_(job),
+      disk_(llvm::makeIntrusiveRefCnt<AbsentFiles>(job.settings)) {}
 
 Compilation::~Compilation() {
   if (parser_ == nullptr) return;
@@ -140,17 +140,18 @@ Compilation::~Compilation() {
 }
 
 llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& job, const Texts& texts,
-                                                                    bool delaysTemplates,
+                                                                    const ParsePlan& plan,
                                                                     const CompletionPoint* completion) {
   const std::string& unit = job.settings.unit;
   for (Prefix& prefix : llvm::to_vector(llvm::reverse(prefixesOf(*texts.at(unit))))) {
     if (completion != nullptr && completion->file == unit && completion->offset < prefix.end) continue;
     const std::optional<CachedPrefix> cached = PrefixCache(job).find(prefix.text);
-    if (!cached || cached->precompiledFile.empty() ||
-        llvm::any_of(cached->inputs, [&](const PrefixInput& input) { return texts.contains(input.path); })) {
+    if (!cached || cached->precompiledFile.empty() || llvm::any_of(cached->inputs, [&](const PrefixInput& input) {
+          return texts.contains(input.path) || plan.repairedFiles.contains(input.path);
+        })) {
       continue;
     }
-    auto compilation = std::make_unique<Compilation>(job, completion);
+    auto compilation = std::make_unique<Compilation>(job, plan, completion);
     if (llvm::errorToBool(compilation->start(unit, texts, cached->precompiledFile, /*isPrefix=*/false))) continue;
     for (const PrefixInput& input : cached->inputs) {
       if (input.stamp.empty()) {
@@ -171,23 +172,26 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& j
       compilation->preprocessor().setReplayablePreambleConditionalStack(entered, std::nullopt);
     }
     if (prefix.text.empty()) compilation->preprocessor().setPredefines(macrosAfterToolkit(job.settings));
+    if (compilation->passRecord_ != nullptr) compilation->passRecord_->load();
     compilation->map().setPrefix(std::move(prefix));
-    compilation->parse(delaysTemplates);
+    compilation->parse();
     return compilation;
   }
-  auto compilation = std::make_unique<Compilation>(job, completion);
+  auto compilation = std::make_unique<Compilation>(job, plan, completion);
   if (llvm::Error failure = compilation->start(unit, texts, "", /*isPrefix=*/false)) return failure;
-  compilation->parse(delaysTemplates);
+  compilation->parse();
   return compilation;
 }
 
-llvm::Expected<std::unique_ptr<Compilation>> Compilation::parsePrefix(const Job& job, const std::string& prefix) {
+llvm::Expected<std::unique_ptr<Compilation>> Compilation::parsePrefix(const Job& job, const std::string& prefix,
+                                                                      ParsePlan plan) {
   const std::string file = joinPath(llvm::sys::path::parent_path(job.settings.unit), Prefix::fileName);
-  auto compilation = std::make_unique<Compilation>(job);
+  // A unit would have to load all delayed bodies for the sake of one.
+  plan.delaysTemplates = false;
+  auto compilation = std::make_unique<Compilation>(job, std::move(plan));
   const Texts texts = {{file, std::make_shared<std::string>(prefix)}};
   if (llvm::Error failure = compilation->start(file, texts, "", /*isPrefix=*/true)) return failure;
-  // A unit would have to load all delayed bodies for the sake of one.
-  compilation->parse(/*delaysTemplates=*/false);
+  compilation->parse();
   return compilation;
 }
 
@@ -229,6 +233,11 @@ llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, 
   preprocessor().enableIncrementalProcessing();
   preprocessor().addPPCallbacks(std::make_unique<FileTracker>(*this));
   installCompilerIdentity(preprocessor(), job_);
+  trusted_ = std::make_unique<TrustedCode>(preprocessor(), *map_, job_.settings);
+  preprocessor().addPPCallbacks(std::unique_ptr<PPCallbacks>(positionMacros_ = new PositionMacros(preprocessor())));
+  if (job_.pass.isDevice())
+    preprocessor().addPPCallbacks(
+        std::unique_ptr<PPCallbacks>(passRecord_ = new PassRecord(preprocessor(), *map_, *trusted_, job_)));
   if (const auto file =
           completion_ != nullptr ? compiler_->getFileManager().getOptionalFileRef(completion_->file) : std::nullopt) {
     // Clang takes the column as a number of bytes, which may reach beyond the line.
@@ -246,14 +255,48 @@ llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, 
   return llvm::Error::success();
 }
 
-std::vector<Token> Compilation::lex() {
+PassRecord* Compilation::passRecord() {
+  for (const SourceLocation place : log_.takeExcusedPlaces()) {
+    if (passRecord_ != nullptr) passRecord_->addSite(place, betweenSides);
+  }
+  return passRecord_;
+}
+
+std::vector<Token> Compilation::lex(const RepairSet& repairs) {
   log_.setPreprocessing(true);
-  std::vector<Token> tokens = dialect_->lexToEnd();
+  if (passRecord_ != nullptr) passRecord_->startText();
+  std::vector<Token> tokens = dialect_->preprocess();
+  for (const Token& token : tokens) {
+    if (token.is(tok::kw___builtin_LINE)) positionMacros_->lines.push_back(token.getLocation());
+  }
+  if (passRecord_ != nullptr) passRecord_->endText(tokens);
+  // The host's pass may not be as lenient.
+  for (const SourceLocation place : repairs.applyTo(tokens, preprocessor())) {
+    if (passRecord_ != nullptr) passRecord_->addSite(place, betweenSides);
+  }
+  tokens = dialect_->translate(std::move(tokens));
   log_.setPreprocessing(false);
   return tokens;
 }
 
-void Compilation::parse(bool delaysTemplates) {
+/// Only a library's plain functions are skipped, and not those that make or end an object, which the rules on variables
+/// look into.
+bool Compilation::skipsBodyOf(FunctionDecl& function) {
+  if (function.isTemplated() || isInUserCode(function) || isa<CXXConstructorDecl, CXXDestructorDecl>(function) ||
+      enclosingFunction(function) != nullptr)
+    return false;
+  // The rules look into the wrappers of the device runtime too.
+  if (!job_.settings.isCuda || trusted_->holds(function.getLocation()))
+    return function.getIdentifier() == nullptr || !function.getName().starts_with("cuda");
+  const bool isInline = function.isInlined() || function.getLexicalDeclContext()->isRecord();
+  if ((!isInline && function.isExternallyVisible()) || findAnnotation(function, "global") != nullptr) {
+    emitted_.push_back(&function);
+    return false;
+  }
+  return libraryBodies_ && libraryBodies_->putAside(function, parser_->getCurToken());
+}
+
+void Compilation::parse() {
   preprocessor().EnterMainSourceFile();
   // Preprocessing calls into Sema, which the parser sets up as it takes its first token: an empty declaration.
   Token start;
@@ -262,7 +305,7 @@ void Compilation::parse(bool delaysTemplates) {
   start.setLocation(sources().getLocForStartOfFile(sources().getMainFileID()));
   preprocessor().EnterTokenStream(start, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
   parser_->Initialize();
-  std::vector<Token> tokens = lex();
+  std::vector<Token> tokens = lex(plan_.repairs);
   if (completion_ != nullptr)
     completion_->isInCode = llvm::any_of(tokens, [](const Token& each) { return each.is(tok::code_completion); });
   changesPacking_ = llvm::any_of(tokens, [&](const Token& each) {
@@ -272,18 +315,20 @@ void Compilation::parse(bool delaysTemplates) {
   if (compiler_->getDiagnostics().hasFatalErrorOccurred()) tokens.clear();
   preprocessor().EnterTokenStream(tokens, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
 
+  libraryBodies_.emplace(preprocessor(), tokens);
   sema().ActOnStartOfTranslationUnit();
   Sema::ModuleImportState imports = Sema::ModuleImportState::NotACXX20Module;
   while (parser_->getCurToken().isNot(tok::eof)) {
     Parser::DeclGroupPtrTy group;
     compiler_->getLangOpts().DelayedTemplateParsing =
-        delaysTemplates && sources().isInSystemHeader(parser_->getCurToken().getLocation());
+        plan_.delaysTemplates && sources().isInSystemHeader(parser_->getCurToken().getLocation());
     parser_->ParseTopLevelDecl(group, imports);
     compiler_->getLangOpts().DelayedTemplateParsing = false;
     log_.restoreValidity();
     for (Decl* declaration : group.get()) adoptDeclaration(*declaration, dialect_->spaceSpecifiers());
   }
 
+  libraryBodies_.reset();
   for (const FunctionDecl* refused : log_.refusedRedeclarations())
     passOnSpecifiers(*refused, dialect_->spaceSpecifiers());
 }

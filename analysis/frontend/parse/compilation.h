@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,13 @@
 #include "analysis/frontend/dialect/dialect.h"
 #include "analysis/frontend/errors/error_log.h"
 #include "analysis/frontend/parse/absent_files.h"
+#include "analysis/frontend/parse/library_bodies.h"
+#include "analysis/frontend/parse/pass_record.h"
+#include "analysis/frontend/parse/position_macros.h"
 #include "analysis/frontend/parse/prefix.h"
+#include "analysis/frontend/parse/repair_set.h"
 #include "analysis/frontend/parse/source_map.h"
+#include "analysis/frontend/parse/trusted_code.h"
 #include "analysis/project/settings.h"
 
 namespace cudals {
@@ -28,17 +34,28 @@ struct CompletionPoint {
   clang::CodeCompleteConsumer* consumer = nullptr;
 };
 
+/// How to parse a text, as earlier parses of the same text have found out.
+struct ParsePlan {
+  /// The body of a library's template is parsed only when it is instantiated.
+  bool delaysTemplates = true;
+  RepairSet repairs;
+  /// The closed files with repairs. A precompiled prefix that holds one of them is of no use.
+  std::set<std::string> repairedFiles;
+  unsigned round = 0;
+};
+
 /// A Clang that stays alive after it has parsed a unit, so that it can take new function bodies.
 class Compilation {
  public:
   /// Parses the unit, whose text must be among `texts`. Its templates are not instantiated yet.
   static llvm::Expected<std::unique_ptr<Compilation>> parseUnit(const Job& job, const Texts& texts,
-                                                                bool delaysTemplates,
+                                                                const ParsePlan& plan,
                                                                 const CompletionPoint* completion = nullptr);
   /// Parses just a prefix, for `precompiled`.
-  static llvm::Expected<std::unique_ptr<Compilation>> parsePrefix(const Job& job, const std::string& prefix);
+  static llvm::Expected<std::unique_ptr<Compilation>> parsePrefix(const Job& job, const std::string& prefix,
+                                                                  ParsePlan plan);
 
-  explicit Compilation(const Job& job, const CompletionPoint* completion = nullptr);
+  Compilation(const Job& job, ParsePlan plan, const CompletionPoint* completion = nullptr);
   ~Compilation();
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
@@ -51,6 +68,12 @@ class Compilation {
 
   /// The functions that have been given a body since the last call.
   std::vector<clang::FunctionDecl*> takeDefined() { return std::exchange(defined_, {}); }
+  /// Whether Clang has given up the body of this instantiation.
+  [[nodiscard]] bool hasLostBody(const clang::FunctionDecl& function) const {
+    return lost_.contains(function.getCanonicalDecl());
+  }
+  /// The functions that libraries define whether or not anything uses them.
+  [[nodiscard]] llvm::ArrayRef<const clang::FunctionDecl*> emittedByLibraries() const { return emitted_; }
   /// The declarations of the precompiled prefix that the rules have to see.
   [[nodiscard]] llvm::ArrayRef<const clang::DeclaratorDecl*> keptFromPrefix() const { return kept_; }
   /// The bytes of a precompiled header, from which `kept` come back as `keptFromPrefix`.
@@ -63,10 +86,15 @@ class Compilation {
   [[nodiscard]] clang::SourceManager& sources() const { return compiler_->getSourceManager(); }
   [[nodiscard]] clang::Parser& parser() const { return *parser_; }
   [[nodiscard]] SourceMap& map() const { return *map_; }
+  [[nodiscard]] const ParsePlan& plan() const { return plan_; }
+  [[nodiscard]] const TrustedCode& trusted() const { return *trusted_; }
+  [[nodiscard]] PositionMacros& positionMacros() const { return *positionMacros_; }
+  /// Null unless this is a device pass.
+  [[nodiscard]] PassRecord* passRecord();
   [[nodiscard]] ErrorLog& log() { return log_; }
   [[nodiscard]] const std::set<std::string>& absentFiles() const { return disk_->paths(); }
   /// Preprocesses the file that was entered last.
-  std::vector<clang::Token> lex();
+  std::vector<clang::Token> lex(const RepairSet& repairs);
 
  private:
   class Action;
@@ -74,9 +102,11 @@ class Compilation {
   class FileTracker;
 
   llvm::Error start(const std::string& mainFile, const Texts& texts, const std::string& precompiledFile, bool isPrefix);
-  void parse(bool delaysTemplates);
+  void parse();
+  bool skipsBodyOf(clang::FunctionDecl& function);
 
   const Job& job_;
+  ParsePlan plan_;
   const CompletionPoint* completion_;
   Texts texts_;  // Clang reads these buffers for as long as it lives
   ErrorLog log_;
@@ -87,6 +117,14 @@ class Compilation {
   std::unique_ptr<SourceMap> map_;
   std::unique_ptr<clang::Parser> parser_;
   std::unique_ptr<Dialect> dialect_;
+  std::unique_ptr<TrustedCode> trusted_;
+  /// The preprocessor owns these two.
+  PassRecord* passRecord_ = nullptr;
+  PositionMacros* positionMacros_ = nullptr;
+  /// Present while the unit's own tokens are being parsed.
+  std::optional<LibraryBodies> libraryBodies_;
+  std::vector<const clang::FunctionDecl*> emitted_;
+  llvm::DenseSet<const clang::FunctionDecl*> lost_;
   std::vector<clang::FunctionDecl*> defined_;
   llvm::SmallVector<const clang::DeclaratorDecl*> kept_;
   bool hasEnded_ = false;

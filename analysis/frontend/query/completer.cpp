@@ -242,7 +242,7 @@ Completion completeAt(const Job& job, LiveUnit& unit, const Texts& texts, const 
   point.consumer = &completer;
   if (unit.completeInBody(texts, point)) return completion;
   beforeFullParse();
-  llvm::consumeError(Compilation::parseUnit(job, texts, /*delaysTemplates=*/false, &point).takeError());
+  llvm::consumeError(Compilation::parseUnit(job, texts, {.delaysTemplates = false}, &point).takeError());
   return completion;
 }
 

@@ -5,6 +5,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "analysis/frontend/ast/annotations.h"
+#include "analysis/frontend/errors/repair.h"
 
 namespace cudals {
 
@@ -24,6 +25,7 @@ bool isDefinition(const NamedDecl& declaration) {
 bool NameWalker::offer(SourceLocation location, const NamedDecl* named, Role role, bool isEvaluated) {
   // Clang turns a launch's brackets into a call of this function.
   if (named != nullptr && named == named->getASTContext().getcudaConfigureCallDecl()) return true;
+  if (named != nullptr && repairThatInserted(location, sources_)) return true;
   return named == nullptr || location.isInvalid() || visit({location, named, role, within_, isEvaluated});
 }
 

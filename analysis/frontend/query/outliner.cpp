@@ -19,6 +19,8 @@ namespace {
 
 /// The declaration that stands for all instantiations and redeclarations.
 const NamedDecl& originalOf(const NamedDecl& named) {
+  // An earlier declaration of shared memory may lie in a body that has been replaced.
+  if (named.isLocalExternDecl() && findAnnotation(named, "shared") != nullptr) return named;
   const NamedDecl* pattern = nullptr;
   if (const auto* function = dyn_cast<FunctionDecl>(&named)) {
     pattern = function->getTemplateInstantiationPattern(/*ForDefinition=*/false);

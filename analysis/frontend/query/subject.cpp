@@ -36,6 +36,22 @@ class SubjectFinder final : public NameWalker {
   Name match_;
 };
 
+/// A use names the latest declaration that Clang has seen, which in an edited body may be one further down. So a use
+/// always shows the definition, or else the first declaration.
+const NamedDecl& shownDeclaration(const NamedDecl& named) {
+  if (named.isLocalExternDecl()) return named;
+  if (const auto* function = dyn_cast<FunctionDecl>(&named)) {
+    const SmallVector<const FunctionDecl*> written = writtenDeclarations(*function);
+    if (function->getDefinition() != nullptr) return *function->getDefinition();
+    return function->isTemplateInstantiation() || written.empty() ? named : *written.front();
+  }
+  if (const auto* tag = dyn_cast<TagDecl>(&named))
+    return tag->getDefinition() != nullptr ? *tag->getDefinition() : *tag->getFirstDecl();
+  const auto* variable = dyn_cast<VarDecl>(&named);
+  if (variable == nullptr) return named;
+  return variable->getDefinition() != nullptr ? *variable->getDefinition() : *variable->getFirstDecl();
+}
+
 void print(const NamedDecl& declaration, Subject& subject) {
   PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
   policy.TerseOutput = policy.PolishForDeclaration = true;
@@ -67,6 +83,7 @@ std::optional<Subject> findSubject(SourceLocation token, Compilation& compilatio
   const NamedDecl* declaration = match.named;
   const auto* within = dyn_cast_or_null<FunctionDecl>(match.within);
   if (declaration == nullptr) return std::nullopt;
+  if (match.role >= Role::Reference) declaration = &shownDeclaration(*declaration);
 
   Subject subject{.name = declaration->getNameAsString(), .isUse = match.role >= Role::Reference && match.isEvaluated};
   print(*declaration, subject);

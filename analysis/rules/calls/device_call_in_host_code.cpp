@@ -18,7 +18,7 @@ void check(const Scene& scene, Findings& findings) {
       return;
     }
     for (const Call& call : caller.calls) {
-      if (!call.runsCallee() || call.when.borrowed || scene.isCallableOnHost(call.callee) ||
+      if (!call.runsCallee() || call.when.borrowed || call.when.implied || scene.isCallableOnHost(call.callee) ||
           precedesAnnotation(scene, call))
         continue;
       const char* pattern = caller.space == Space::Host

@@ -6,7 +6,7 @@ namespace {
 
 /// A call that does not depend on the template's parameters is an error, which another rule reports.
 bool escapesChecks(const Scene& scene, const Function& caller, const Call& call) {
-  if (caller.isUnchecked || !caller.inUserCode) return true;
+  if (caller.isUnchecked || !caller.inUserCode || call.when.implied) return true;
   return caller.isInstantiation &&
          (!caller.pattern || llvm::none_of(scene.function(*caller.pattern).calls,
                                            [&](const Call& each) { return each.spot == call.spot; }));
@@ -44,8 +44,9 @@ void check(const Scene& scene, Findings& findings) {
 
 const RegisteredRule rule({
     .id = "unchecked-device-call",
-    .summary = "Host code reaches a device function through a template.",
-    .explanation = "nvcc does not check a call that depends on a template's parameters. On the host, the device "
+    .summary = "Host code reaches a device function where nvcc does not check.",
+    .explanation = "nvcc does not check a call that depends on a template's parameters, nor a constructor that runs "
+                   "for an argument, a result, a member, a base or an element. On the host, the device "
                    "function's stand-in ends the process with status 1.",
     .wrong = R"cu(
 __device__ float squash(float x) { return x / (1 + x); }

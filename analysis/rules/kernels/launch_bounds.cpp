@@ -37,7 +37,7 @@ void checkRange(const Scene& scene, Findings& findings, FunctionId id) {
 }
 
 void checkConstant(Findings& findings, const CompilerError& error) {
-  if (error.kind != CompilerErrorKind::AttributeNeedsConstant || !error.message.starts_with("'annotate'")) return;
+  if (error.kind != CompilerErrorKind::AttributeNeedsConstant) return;
   findings.report(error, "the arguments of this kernel attribute must be constants").fix([error](const Scene& scene) {
     for (const FunctionId id : scene.reach.liveInUserCode()) {
       for (const VariableUse& use : scene.function(id).details.variableUses) {
@@ -46,10 +46,10 @@ void checkConstant(Findings& findings, const CompilerError& error) {
         if (isBlamed && use.access != Access::Read) return Fixes();
       }
     }
-    const auto declared =
-        llvm::find_if(error.notes, [](const SpotNote& note) { return note.message == "declared here"; });
-    const std::optional<Declaration> variable =
-        declared != error.notes.end() ? scene.syntax.couldBeConstexpr(declared->spot) : std::nullopt;
+    std::optional<Declaration> variable;
+    for (const SpotNote& note : error.notes) {
+      if (!variable) variable = scene.syntax.couldBeConstexpr(note.spot);
+    }
     if (!variable) return Fixes();
     return FixBuilder(scene)
         .prependTo({*variable}, "constexpr ")

@@ -31,7 +31,9 @@ Fixes suggested(const Scene& scene, const std::vector<Suggestion>& suggestions) 
 
 void check(const Scene& scene, Findings& findings) {
   findings.eachCompilerError([&](const CompilerError& error) {
-    Draft& draft = findings.report(error, error.message);
+    // The message of `#error` or `#pragma GCC error` is the user's text, which may be empty.
+    const bool isBlank = llvm::StringRef(error.message).trim().empty();
+    Draft& draft = findings.report(error, isBlank ? "this directive is reached, and gives no reason" : error.message);
     if (!error.suggestions.empty())
       draft.fix([suggestions = error.suggestions](const Scene& scene) { return suggested(scene, suggestions); });
   });

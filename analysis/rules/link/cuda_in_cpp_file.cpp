@@ -5,13 +5,6 @@
 namespace cudals {
 namespace {
 
-bool isLaunch(const Scene& scene, const CompilerError& error) {
-  const std::optional<Range> place = scene.places.locate(error.spot);
-  if (!place) return false;
-  const llvm::StringRef text = scene.places.textOf(place->file);
-  return text.substr(place->begin).starts_with("<") && text.take_front(place->begin).rtrim().ends_with("<<");
-}
-
 bool isOnlyInCuda(llvm::StringRef name) {
   return llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize", "__syncthreads", "__syncwarp",
                              "__threadfence", "__ldg", "__global__", "__device__", "__shared__", "__constant__"},
@@ -25,7 +18,7 @@ void check(const Scene& scene, Findings& findings) {
       compose("{0} is compiled as plain C++; move this code to a .cu file, or compile with nvcc -x cu",
               llvm::sys::path::filename(scene.settings().unit));
   findings.eachCompilerError([&](const CompilerError& error) {
-    if (isLaunch(scene, error)) {
+    if (error.kind == CompilerErrorKind::LaunchBrackets) {
       findings.report(error, "only nvcc can launch a kernel with <<<...>>>, but " + cause);
     } else if (error.kind == CompilerErrorKind::UndeclaredName && isOnlyInCuda(error.name)) {
       findings.report(error, compose("'{0}' exists only in CUDA, but {1}", error.name, cause));

@@ -82,7 +82,7 @@ void checkError(const Scene& scene, Findings& findings, const CompilerError& err
         });
   } else if (toolkit.major >= 12 &&
              (name.starts_with("cudaBindTexture") || name == "cudaUnbindTexture" || name == "cudaBindSurfaceToArray" ||
-              ((name == "texture" || name == "surface") && error.message.starts_with("no template")))) {
+              ((name == "texture" || name == "surface") && error.namesTemplate))) {
     findings.report(error,
                     "CUDA 12 removed texture and surface references; use a cudaTextureObject_t or cudaSurfaceObject_t");
   }
