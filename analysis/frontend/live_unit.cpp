@@ -28,9 +28,6 @@ namespace {
 /// Replaced bodies are never freed. When they add up to this, a fresh parse gives the memory back.
 constexpr std::size_t mostGrowthBytes = std::size_t{128} << 20U;
 
-/// Each round of repairs can bring more errors to light. After this many, their statements are left out instead.
-constexpr unsigned mostRounds = 8;
-
 /// A wanted prefix is its text and, behind a NUL, any repairs to build into it.
 std::pair<StringRef, StringRef> partsOfPrefix(StringRef wanted) { return wanted.split('\0'); }
 
@@ -105,23 +102,12 @@ class ClangUnit final : public LiveUnit {
 
   Plan betterPlan() override {
     if (isEdited_ || betterPlan_ != nullptr) return betterPlan_;
-    const ErrorLog::RepairRequests requests = compilation_->log().takeRepairs();
+    ParsePlan plan = compilation_->plan();
+    const bool isRepaired = plan.takeUp(takeRepairs(), compilation_->sources(), compilation_->map());
     const bool doubts = doubtsDelayedTemplates();
-    if (!doubts && requests.wanted.empty() && requests.faulty.empty()) return nullptr;
-    auto plan = std::make_shared<ParsePlan>(compilation_->plan());
-    plan->delaysTemplates &= !doubts;
-    bool isBetter = doubts;
-    for (const unsigned number : requests.faulty) isBetter |= plan->repairs.reject(number);
-    const SourceManager& sources = compilation_->sources();
-    for (const Repair& repair : requests.wanted) {
-      if (!takesRepairs() || plan->round >= mostRounds || !plan->repairs.add(repair, sources)) continue;
-      isBetter = true;
-      const SourceFile* file =
-          compilation_->map().fileOf(sources.getFileID(sources.getExpansionLoc(repair.front().anchor)));
-      if (file != nullptr && !file->isOpen) plan->repairedFiles.insert(file->path);
-    }
-    ++plan->round;
-    return betterPlan_ = isBetter ? plan : nullptr;
+    plan.delaysTemplates &= !doubts;
+    if (isRepaired || doubts) betterPlan_ = std::make_shared<ParsePlan>(std::move(plan));
+    return betterPlan_;
   }
 
   bool isComplete() override {
@@ -264,11 +250,13 @@ class ClangUnit final : public LiveUnit {
   }
 
   /// The helpers that repairs are written with exist only in CUDA.
-  [[nodiscard]] bool takesRepairs() const { return compilation_->job().settings.isCuda; }
+  ErrorLog::RepairRequests takeRepairs() {
+    return compilation_->job().settings.isCuda ? compilation_->log().takeRepairs() : ErrorLog::RepairRequests();
+  }
 
   Repairs repairEditedBody() {
-    const ErrorLog::RepairRequests requests = compilation_->log().takeRepairs();
-    if (!takesRepairs() || (requests.wanted.empty() && requests.faulty.empty())) return Repairs::NoneNeeded;
+    const ErrorLog::RepairRequests requests = takeRepairs();
+    if (requests.wanted.empty() && requests.faulty.empty()) return Repairs::NoneNeeded;
     const bool isMade = requests.faulty.empty() && editor_.repair(requests.wanted);
     factsChanged();
     return isMade ? Repairs::Made : Repairs::NeedFreshParse;

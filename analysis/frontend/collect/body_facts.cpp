@@ -11,7 +11,7 @@
 
 #include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/ast/constants.h"
-#include "analysis/frontend/ast/statements.h"
+#include "analysis/frontend/ast/dead_code.h"
 #include "analysis/frontend/collect/asm_facts.h"
 #include "analysis/frontend/collect/collector.h"
 
@@ -144,7 +144,7 @@ class BodyWalker {
       walkIf(*branch, usage);
     } else if (const auto* block = dyn_cast<CompoundStmt>(&statement)) {
       walkBlock(*block, usage.as({}));
-    } else if (isDetailed_ && hasRuledOutPart(statement)) {
+    } else if (isDetailed_ && hasRuledOutPart(statement, context_)) {
       usage.when.dead = true;
       for (const Stmt* child : statement.children()) walk(child, usage.as({}));
     } else if (const auto* result = dyn_cast<ReturnStmt>(&statement)) {
@@ -233,8 +233,9 @@ class BodyWalker {
       const Usage left = binary->isCommaOp() ? usage.as({}) : usage.inner();
       walk(binary->getLHS(), binary->isAssignmentOp() ? usage.as(Access::Write) : left);
       Usage right = binary->isCommaOp() ? usage : usage.inner();
-      if (isDetailed_ && binary->isLogicalOp() && valueOf(binary->getLHS()) == (binary->getOpcode() == BO_LOr))
-        right = right.ruledOut(dropsOperand(*binary->getLHS()));
+      if (isDetailed_ && binary->isLogicalOp() &&
+          truthOf(binary->getLHS(), context_) == (binary->getOpcode() == BO_LOr))
+        right = right.ruledOut(dropsOperand(*binary->getLHS(), context_));
       walk(binary->getRHS(), right);
     } else if (const auto* unary = dyn_cast<UnaryOperator>(&expression)) {
       if (const auto* named = dyn_cast<DeclRefExpr>(unary->getSubExpr()->IgnoreParens());
@@ -300,25 +301,10 @@ class BodyWalker {
 
   [[nodiscard]] bool isConstant(const Expr& expression) const { return isFoldable(expression, context_); }
 
-  [[nodiscard]] std::optional<bool> valueOf(const Expr* condition) const {
-    bool value = false;
-    if (condition == nullptr || condition->isValueDependent() || condition->isTypeDependent() ||
-        !condition->EvaluateAsBooleanCondition(value, context_)) {
-      return std::nullopt;
-    }
-    return value;
-  }
-
-  /// For a condition whose value Clang knows, as it does that of `x && false`, which is no constant for nvcc.
-  [[nodiscard]] bool dropsOperand(const Expr& condition) const {
-    const auto* binary = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
-    return binary == nullptr || !binary->isLogicalOp() || condition.isCXX11ConstantExpr(context_);
-  }
-
   void walkBranches(const Expr* condition, const Stmt* whenTrue, const Stmt* whenFalse, bool areOperands, Usage usage) {
-    const std::optional<bool> value = isDetailed_ ? valueOf(condition) : std::nullopt;
+    const std::optional<bool> value = isDetailed_ ? truthOf(condition, context_) : std::nullopt;
     for (const bool side : {true, false}) {
-      Usage branch = value == !side ? usage.ruledOut(areOperands && dropsOperand(*condition)) : usage;
+      Usage branch = value == !side ? usage.ruledOut(areOperands && dropsOperand(*condition, context_)) : usage;
       branch.when.conditional |= !value.has_value();
       walk(side ? whenTrue : whenFalse, branch);
     }
@@ -329,17 +315,8 @@ class BodyWalker {
     for (const Stmt* each : block.body()) {
       if (isa<LabelStmt, SwitchCase>(each)) usage.when.dead = isDead;
       walk(each, usage);
-      usage.when.dead |= isDetailed_ && alwaysLeaves(each);
+      usage.when.dead |= isDetailed_ && alwaysLeaves(each, context_);
     }
-  }
-
-  [[nodiscard]] bool alwaysLeaves(const Stmt* statement) const {
-    if (const auto* block = dyn_cast_or_null<CompoundStmt>(statement)) return alwaysLeaves(block->body_back());
-    const auto* branch = dyn_cast_or_null<IfStmt>(statement);
-    if (branch == nullptr) return isa_and_nonnull<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(statement);
-    const bool thenLeaves = alwaysLeaves(branch->getThen());
-    if (thenLeaves == alwaysLeaves(branch->getElse())) return thenLeaves;
-    return valueOf(branch->getCond()) == thenLeaves;
   }
 
   /// Clang puts a trap of its own where an object is passed through `...`.
@@ -350,19 +327,13 @@ class BodyWalker {
            Lexer::getSpelling(sources.getSpellingLoc(location), buffer, sources, context_.getLangOpts()) == name;
   }
 
-  /// A `switch` on a constant, or a loop that never runs.
-  [[nodiscard]] bool hasRuledOutPart(const Stmt& statement) const {
-    if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return valueOf(choice->getCond()).has_value();
-    return valueOf(loopConditionOf(statement)) == false;
-  }
-
   void walkIf(const IfStmt& branch, Usage usage) {
     walk(branch.getInit(), usage);
     walk(branch.getConditionVariableDeclStmt(), usage);
     walk(branch.getCond(), branch.isConstexpr() ? usage.constant() : usage.inner());
     if (!branch.isConstexpr()) {
       walkBranches(branch.getCond(), branch.getThen(), branch.getElse(), /*areOperands=*/false, usage);
-    } else if (const std::optional<bool> value = valueOf(branch.getCond())) {
+    } else if (const std::optional<bool> value = truthOf(branch.getCond(), context_)) {
       walk(*value ? branch.getThen() : branch.getElse(), usage);
     } else {
       // Which branch a template keeps is not known yet.
@@ -497,7 +468,8 @@ class BodyWalker {
       walk(assertion->getAssertExpr(), usage.constant());
       // GCC follows C++23, which waits for an instantiation, from version 13 on.
       if (function_.isPattern && collector_.gccVersion() != 0 && collector_.gccVersion() < 13 &&
-          !assertion->getAssertExpr()->isInstantiationDependent() && valueOf(assertion->getAssertExpr()) == false) {
+          !assertion->getAssertExpr()->isInstantiationDependent() &&
+          truthOf(assertion->getAssertExpr(), context_) == false) {
         function_.details.constructs.push_back({ConstructKind::StaticAssertFalse, spotOf(assertion->getLocation())});
       }
     }

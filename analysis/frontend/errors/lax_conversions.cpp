@@ -135,16 +135,24 @@ Judgement falseAsPointer(const Evidence& evidence) {
 }
 
 Judgement listForVariableLength(const Evidence& evidence) {
-  Repair repair;
   // The error lies in the array's bound.
   WrittenToken token = tokenAt(evidence.errorPlace, evidence.context());
   while (!token.is(tok::l_brace, tok::semi, tok::eof)) token = tokenAfter(token, evidence.context());
-  for (int depth = token.is(tok::l_brace) ? 1 : 0; depth != 0;) {
+  if (!token.is(tok::l_brace)) return Repair();
+  // cells[n] = {a, b};  becomes  cells[n]; (void)(a, b);
+  Repair repair = replaced(token.location, "; (void)(");
+  if (const WrittenToken equals = tokenBefore(token, evidence.context()); equals.is(tok::equal))
+    repair.push_back({equals.location, "", "", true});
+  for (int depth = 1; depth != 0 && !token.is(tok::eof);) {
     token = tokenAfter(token, evidence.context());
-    if (token.is(tok::raw_identifier, tok::eof)) return Repair();
     depth += static_cast<int>(token.is(tok::l_brace)) - static_cast<int>(token.is(tok::r_brace));
-    if (depth != 0) repair.push_back({token.location, "", "", true});
+    // An empty list, and a comma at the end of one, need an operand.
+    if (token.is(tok::r_brace) && tokenBefore(token, evidence.context()).is(tok::l_brace, tok::comma)) {
+      repair.push_back({token.location, "0)", "", true});
+    } else if (token.is(tok::l_brace, tok::r_brace))
+      repair.push_back({token.location, token.is(tok::l_brace) ? "(" : ")", "", true});
   }
+  if (!tokenAfter(token, evidence.context()).is(tok::semi)) repair.clear();
   return repair;
 }
 

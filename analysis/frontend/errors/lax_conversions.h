@@ -19,7 +19,7 @@ Judgement truncatedPointer(const Evidence& evidence);
 /// nvcc adds a number to a `void*`, but not the other way round, and does not increment one.
 Judgement arithmeticOnVoid(const Evidence& evidence);
 Judgement falseAsPointer(const Evidence& evidence);
-/// Clang takes only an empty list, which will do in place of one that holds nothing but numbers.
+/// Clang takes no initialiser for an array of variable length.
 Judgement listForVariableLength(const Evidence& evidence);
 
 }  // namespace cudals

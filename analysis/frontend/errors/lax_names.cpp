@@ -15,6 +15,11 @@ namespace {
 
 WrittenToken tokenOf(const Evidence& evidence) { return tokenAt(evidence.errorPlace, evidence.context()); }
 
+bool hasThis(const Evidence& evidence) {
+  const auto* method = dyn_cast_or_null<CXXMethodDecl>(evidence.sema.getCurFunctionDecl());
+  return method != nullptr && !method->isStatic();
+}
+
 /// The nearest of `keywords` before the error's place, within its declaration or statement.
 WrittenToken keywordBefore(const Evidence& evidence, std::initializer_list<StringRef> keywords) {
   WrittenToken token = tokenBefore(tokenOf(evidence), evidence.context());
@@ -40,7 +45,9 @@ Judgement readAsComparisons(const Evidence& evidence) {
   const WrittenToken name = tokenAt(evidence.range(0).getEnd(), evidence.context());
   if (evidence.sema.CodeSynthesisContexts.empty() || !tokenAfter(name, evidence.context()).is(tok::less))
     return std::nullopt;
-  return prefixed(name.location, "template");
+  if (tokenBefore(name, evidence.context()).is(tok::coloncolon, tok::period, tok::arrow))
+    return prefixed(name.location, "template");
+  return hasThis(evidence) ? prefixed(name.location, "this->template") : Repair();
 }
 
 Judgement followsTypename(const Evidence& evidence) {
@@ -77,8 +84,7 @@ Judgement classKeyOnAlias(const Evidence& evidence) {
 }
 
 Judgement memberOfDependentBase(const Evidence& evidence) {
-  const auto* method = dyn_cast_or_null<CXXMethodDecl>(evidence.sema.getCurFunctionDecl());
-  if (method == nullptr || method->isStatic()) return Repair();
+  if (!hasThis(evidence)) return Repair();
   const bool hasArguments = tokenAfter(tokenOf(evidence), evidence.context()).is(tok::less);
   return prefixed(evidence.errorPlace, hasArguments ? "this->template" : "this->");
 }

@@ -243,7 +243,7 @@ constexpr auto table = std::to_array<Leniency>({
     {diag::err_switch_into_protected_scope, OutsideHostFunctions, Accept, nullptr,
      {"", "switch (*p) { case 0: int one = 1; case 1: break; }"}},
     {diag::err_variable_object_no_init, Anywhere, Mend, listForVariableLength,
-     {"void fill(int n) { int cells[n] = {1}; cells[1] = 0; }"}},
+     {"void fill(int n) { int cells[n] = {1, n}; cells[1] = 0; }"}},
     {diag::err_requires_positive_value, Anywhere, Accept, nullptr,
      {"", "\n#pragma unroll (-1)\nfor (T i = 0; i < *p; ++i) p[i] = 0;"}},
     {diag::err_pragma_file_or_compound_scope, Anywhere, Accept, nullptr,

@@ -16,10 +16,10 @@
 #include "analysis/frontend/errors/error_log.h"
 #include "analysis/frontend/parse/absent_files.h"
 #include "analysis/frontend/parse/library_bodies.h"
+#include "analysis/frontend/parse/parse_plan.h"
 #include "analysis/frontend/parse/pass_record.h"
 #include "analysis/frontend/parse/position_macros.h"
 #include "analysis/frontend/parse/prefix.h"
-#include "analysis/frontend/parse/repair_set.h"
 #include "analysis/frontend/parse/source_map.h"
 #include "analysis/frontend/parse/trusted_code.h"
 #include "analysis/project/settings.h"
@@ -32,16 +32,6 @@ struct CompletionPoint {
   std::string file;
   std::uint32_t offset = 0;
   clang::CodeCompleteConsumer* consumer = nullptr;
-};
-
-/// How to parse a text, as earlier parses of the same text have found out.
-struct ParsePlan {
-  /// The body of a library's template is parsed only when it is instantiated.
-  bool delaysTemplates = true;
-  RepairSet repairs;
-  /// The closed files with repairs. A precompiled prefix that holds one of them is of no use.
-  std::set<std::string> repairedFiles;
-  unsigned round = 0;
 };
 
 /// A Clang that stays alive after it has parsed a unit, so that it can take new function bodies.
