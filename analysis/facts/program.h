@@ -51,7 +51,7 @@ struct Circumstances {
   bool conditional : 1 = false;
   /// Written in a default argument or default member initialiser, and run here.
   bool borrowed : 1 = false;
-  /// A constructor is called where nvcc's host pass does not look whether the host has it.
+  /// A call of a constructor, or of a range's `begin` or `end`, that nvcc's host pass does not check.
   bool implied : 1 = false;
 };
 

@@ -88,6 +88,8 @@ struct FunctionForm {
   /// Code can call the function without naming it, as it does an operator or a constructor.
   bool isCalledUnnamed = false;
   bool isTemplated = false;
+  /// The body holds code that only nvcc accepts, which the host compiler may reject.
+  bool needsLeniency = false;
   /// The names of the parameters and locals that are numbers, or pointers to numbers.
   std::vector<std::string> scalars;
   /// The names in all declarations of the function and its overloads.

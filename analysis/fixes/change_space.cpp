@@ -76,7 +76,7 @@ class Group {
       if (!scene_.function(id).inUserCode || scene_.function(id).space == Space::Inferred) return false;
       const UnseenCode& code = unseen(id);
       if (code.mayNotSuit(toDevice_ ? Reader::DevicePass : Reader::HostPass) ||
-          (toDevice_ && code.needsFlagThatOthersLack()))
+          (toDevice_ ? code.needsFlagThatOthersLack() : code.form().needsLeniency))
         return true;
       return annotated.contains(id) && (code.hasOtherDeclarations() || code.isDefinedInHostUnit() ||
                                         code.mayHaveOtherInstantiations() || hasUnfitSibling(id));

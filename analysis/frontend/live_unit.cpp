@@ -271,6 +271,12 @@ class ClangUnit final : public LiveUnit {
       if (function.isLost && !contained_.contains(collector_.functionOf(id)))
         functions.push_back(collector_.functionOf(id));
     }
+    compilation_->log().settle();
+    for (const LoggedError& logged : compilation_->log().errors()) {
+      const FunctionDecl* function =
+          logged.isRepairableInTree() ? outermostFunction(*logged.function).getCanonicalDecl() : nullptr;
+      if (function != nullptr && !contained_.contains(function) && isLive(function)) functions.push_back(function);
+    }
     return functions;
   }
 
@@ -281,7 +287,7 @@ class ClangUnit final : public LiveUnit {
     } else if (function.hasSkippedBody()) {
       parseLibraryBody(function, *compilation_);
       collector_.bodyChanged(function);
-    } else if (compilation_->hasLostBody(function) && contained_.insert(function.getCanonicalDecl()).second) {
+    } else if (contained_.insert(function.getCanonicalDecl()).second) {
       instantiateAroundExcusedErrors(function, *compilation_);
     }
     factsChanged();
@@ -355,7 +361,7 @@ class ClangUnit final : public LiveUnit {
   std::unique_ptr<Syntax> syntax_;
   std::optional<Reach> reach_;
   Plan betterPlan_;
-  /// The lost instantiations that have been tried without their excused statements.
+  /// The functions that have been instantiated again around their excused errors.
   llvm::DenseSet<const FunctionDecl*> contained_;
   llvm::DenseMap<FunctionId, Boundaries> boundariesOfCallees_;
   bool isComplete_ = false;

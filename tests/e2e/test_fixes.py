@@ -222,6 +222,12 @@ def test_spells_the_specifiers_as_a_shared_header_does(fix, project, head, speci
     builds(project, "g++", "-fsyntax-only", "m.cpp")
 
 
+def test_gives_no_host_side_to_code_that_only_nvcc_accepts(fix):
+    for body in ["return (int)p & 15;", "char levels[] = {200}; return *levels;", "return p > 0;"]:
+        files = {"a.cu": f"__device__ int low(int* p) {{ {body} }}\nint run(int* p) {{ return low(p); }}\n"}
+        assert fix(files) == (1, {})
+
+
 def test_adds_the_host_side_with_the_projects_macro(fix, project):
     macros = GUARDED + GUARDED.replace("HD __host__", "D").replace("HD", "D")
     files = {"u.h": macros + "D inline " + HELPER, **SHARED, "a.cu": INCLUDER + "int g() { return f(1); }\n"}

@@ -81,6 +81,8 @@ constexpr auto statements = std::to_array<const char*>({
     "{ int* row = nullptr; auto first = firstOf(&row); onHost(first); }",
     "{ const float half = .5f; constexpr float whole = 2 * half; }",
     "(void)Box<decltype(i)>(1).at<1>(2);",
+    "(void)((int)&i > 0);",
+    "{ const decltype(value)** rows = (decltype(value)**)nullptr; (void)(&value > 0); }",
     "(void)fromLibrary(1);",
     "(void)brokenInLibrary();",
 });

@@ -58,7 +58,9 @@ TEST_P(Leniencies, AreNvccsAndHideNoFault) {
     EXPECT_THAT(faultsOf(accepted), testing::IsEmpty()) << clean << testing::PrintToString(accepted.findings());
     const bool isUnread =
         llvm::is_contained(llvm::map_range(accepted.findings(), std::mem_fn(&Finding::rule)), notCheckedId);
-    EXPECT_EQ(isUnread, example.staysUnread) << clean << testing::PrintToString(accepted.findings());
+    EXPECT_EQ(isUnread, example.unread == Example::Unread::Always ||
+                            (isTemplate && example.unread == Example::Unread::InTemplate))
+        << clean << testing::PrintToString(accepted.findings());
 
     for (const auto& [planted, rule] :
          {std::pair("(void)rand();", "host-call-in-device-code"), std::pair("unknown = 1;", "undeclared-name")}) {

@@ -147,6 +147,12 @@ class BodyWalker {
     } else if (isDetailed_ && hasRuledOutPart(statement, context_)) {
       usage.when.dead = true;
       for (const Stmt* child : statement.children()) walk(child, usage.as({}));
+    } else if (const auto* loop = dyn_cast<CXXForRangeStmt>(&statement)) {
+      for (const Stmt* child : statement.children()) {
+        Usage part = usage.as({});
+        part.when.implied = child == loop->getBeginStmt() || child == loop->getEndStmt();
+        walk(child, part);
+      }
     } else if (const auto* result = dyn_cast<ReturnStmt>(&statement)) {
       walk(result->getRetValue(), usage.object());
     } else if (std::optional<AsmParts> parts = asmPartsOf(statement)) {

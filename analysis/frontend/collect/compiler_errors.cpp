@@ -27,10 +27,10 @@ class ErrorCollector {
     if (!logged.excuse) {
       program_.errors.push_back(std::move(error));
     } else if (logged.excuse == Recovery::Mend && !isUnusedLibraryCode(logged, isUsed)) {
-      addUnread(
-          {error.spot, error.function,
-           compose("this statement is not checked: nvcc accepts it, but cudals' parser does not ({0})", error.message),
-           error.instantiations});
+      addUnread({error.spot, error.function,
+                 compose("this statement is not checked: nvcc may accept it, but cudals' parser does not ({0})",
+                         error.message),
+                 error.instantiations});
     }
   }
 

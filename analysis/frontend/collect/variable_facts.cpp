@@ -2,7 +2,9 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "analysis/frontend/ast/annotations.h"
+#include "analysis/frontend/ast/statements.h"
 #include "analysis/frontend/collect/collector.h"
+#include "analysis/frontend/errors/repair.h"
 
 namespace cudals {
 
@@ -24,6 +26,15 @@ bool isEmptyConstructor(const CXXConstructorDecl& constructor) {
          });
 }
 
+/// The helpers have no bodies, so Clang cannot tell whether the initialiser is a constant.
+bool callsRepairHelper(const Expr& initializer) {
+  bool found = false;
+  eachStatement(&initializer, [&](const Stmt& each) {
+    found |= isa<DeclRefExpr>(each) && isRepairHelper(*cast<DeclRefExpr>(each).getDecl());
+  });
+  return found;
+}
+
 Initialization initializationOf(const VarDecl& variable) {
   const CXXRecordDecl* record = variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   const CXXDestructorDecl* destructor =
@@ -38,7 +49,8 @@ Initialization initializationOf(const VarDecl& variable) {
     return pattern != nullptr && pattern->getAnyInitializer() != nullptr ? Initialization::Constant
                                                                          : Initialization::None;
   }
-  if (initializer->isInstantiationDependent() || initializer->containsErrors() || owner->isConstexpr()) {
+  if (initializer->isInstantiationDependent() || initializer->containsErrors() || owner->isConstexpr() ||
+      callsRepairHelper(*initializer)) {
     return Initialization::Constant;
   }
   const auto* construction = dyn_cast<CXXConstructExpr>(initializer->IgnoreImplicit());

@@ -58,10 +58,12 @@ template <class From> struct lax {
   template <class T> __cudals_both From operator+(const T&) const;
   template <class T> __cudals_both From operator-(const T&) const;
   template <class T> __cudals_both long operator-(T*) const;
-  template <class T> __cudals_both From operator+=(const T&) const;
-  template <class T> __cudals_both From operator-=(const T&) const;
 };
 template <class From> __cudals_both lax<From> loosen(From);
+template <class T> __cudals_both char*& asBytes(T*&);
+template <class T> __cudals_both char* const& asBytes(T* const&);
+template <class T> __cudals_both constexpr decltype(nullptr) asNull(T) { return nullptr; }
+template <class T> __cudals_both unsigned long long asNumber(T*);
 template <class To, class From> __cudals_both To force(From&&);
 template <class T> __cudals_both T& assign(T&, const class_of<T>&);
 template <class T> __cudals_both const T& constant(const T&);

@@ -199,7 +199,8 @@ bool BodyEditor::parseBody(FunctionDecl& function, ArrayRef<Token> tokens, Sourc
   const bool wasEmpty = hasEmptyBody(function);
   parseLate(compilation_.parser(), function, tokens);
   // Whether a constructor or destructor does anything decides what variables of its class may be.
-  const bool runsByItself = isa<CXXConstructorDecl, CXXDestructorDecl>(function) && function.param_empty();
+  const bool runsByItself =
+      isa<CXXConstructorDecl, CXXDestructorDecl>(function) && function.getMinRequiredArguments() == 0;
   if ((runsByItself && (wasEmpty || hasEmptyBody(function))) || instantiations() != usedBefore) return false;
   const auto* block = dyn_cast_or_null<CompoundStmt>(function.getBody());
   if (compilation_.parser().getCurToken().isNot(tok::eof) || function.isInvalidDecl() || block == nullptr ||

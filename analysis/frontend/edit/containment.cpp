@@ -1,6 +1,7 @@
 #include "analysis/frontend/edit/containment.h"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Sema/Lookup.h>
 
 #include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/ast/statements.h"
@@ -14,20 +15,37 @@ namespace {
 
 constexpr unsigned mostAttempts = 64;
 
-/// Takes statements out of a template's body, and puts them back when it ends.
-class Gaps {
+/// Changes a template's body for the sake of one instantiation, and changes it back when it ends.
+class Stopgaps {
  public:
-  Gaps(const FunctionDecl& pattern, ASTContext& context) : body_(pattern.getBody()), context_(context) {}
-  ~Gaps() {
+  Stopgaps(const FunctionDecl& pattern, ASTContext& context) : body_(pattern.getBody()), context_(context) {}
+  ~Stopgaps() {
     for (const auto& [slot, statement] : llvm::reverse(taken_)) *slot = statement;
   }
-  Gaps(const Gaps&) = delete;
-  Gaps& operator=(const Gaps&) = delete;
+  Stopgaps(const Stopgaps&) = delete;
+  Stopgaps& operator=(const Stopgaps&) = delete;
 
   [[nodiscard]] std::size_t size() const { return taken_.size(); }
 
+  /// Passes the expression that is written at `range` to a helper. Returns false if it cannot, or already has.
+  bool passTo(StringRef helper, SourceRange range) {
+    Stmt** slot = expressionAt(body_, range);
+    if (slot == nullptr || llvm::is_contained(llvm::make_first_range(taken_), slot)) return false;
+    const auto* helpers =
+        context_.getTranslationUnitDecl()->lookup(&context_.Idents.get(repairNamespace)).find_first<NamespaceDecl>();
+    const DeclarationNameInfo name(&context_.Idents.get(helper), range.getBegin());
+    UnresolvedSet<2> overloads;
+    for (NamedDecl* each : helpers->lookup(name.getName())) overloads.addDecl(each);
+    Expr* callee =
+        UnresolvedLookupExpr::Create(context_, nullptr, {}, name, /*RequiresADL=*/false, overloads.begin(),
+                                     overloads.end(), /*KnownDependent=*/true, /*KnownInstantiationDependent=*/true);
+    taken_.emplace_back(slot, *slot);
+    *slot = CallExpr::Create(context_, callee, cast<Expr>(*slot), context_.DependentTy, VK_PRValue, range.getEnd(), {});
+    return true;
+  }
+
   /// Takes out the innermost statement around a place. Adds the starts of the further ones that go to `dependants`.
-  void openAt(SourceLocation place, bool isForHost, std::vector<SourceLocation>& dependants) {
+  void dropAt(SourceLocation place, bool isForHost, std::vector<SourceLocation>& dependants) {
     Slot slot;
     find(body_, place, /*deducesResult=*/false, isForHost, slot);
     if (slot.statement == nullptr || llvm::is_contained(llvm::make_first_range(taken_), slot.statement)) return;
@@ -38,7 +56,7 @@ class Gaps {
     if (declarations == nullptr) return;
     for (const SourceLocation use : usesOf(*declarations, {std::next(slot.statement), slot.block->body_end()})) {
       const std::size_t before = size();
-      openAt(use, isForHost, dependants);
+      dropAt(use, isForHost, dependants);
       if (size() != before) dependants.push_back(use);
     }
   }
@@ -54,6 +72,15 @@ class Gaps {
   [[nodiscard]] bool holds(const Stmt* statement, SourceLocation place) const {
     return statement != nullptr && statement->getSourceRange().isValid() && place.isValid() &&
            context_.getSourceManager().isPointWithin(place, statement->getBeginLoc(), statement->getEndLoc());
+  }
+
+  Stmt** expressionAt(Stmt* statement, SourceRange range) const {
+    for (Stmt*& child : statement->children()) {
+      if (!holds(child, range.getBegin())) continue;
+      if (isa<Expr>(child) && child->getSourceRange() == range) return &child;
+      if (Stmt** found = expressionAt(child, range)) return found;
+    }
+    return nullptr;
   }
 
   static bool returns(const Stmt& statement) {
@@ -114,23 +141,45 @@ void instantiateAroundExcusedErrors(const FunctionDecl& instantiation, Compilati
   const FunctionDecl* pattern = instantiation.getTemplateInstantiationPattern();
   if (pattern == nullptr || pattern->getBody() == nullptr || !hasDeferredBody(instantiation)) return;
   std::vector<LoggedError>& errors = compilation.log().errors();
-  Gaps gaps(*pattern, compilation.context());
-  for (unsigned attempt = 0; attempt != mostAttempts && compilation.hasLostBody(instantiation); ++attempt) {
+  Stopgaps stopgaps(*pattern, compilation.context());
+  const auto liesIn = [](const LoggedError& logged, const FunctionDecl& function) {
+    return logged.function != nullptr && declaresSameEntity(&outermostFunction(*logged.function), &function);
+  };
+  // Returns whether the error has been dealt with.
+  const auto repair = [&](LoggedError& logged) {
+    if (!logged.isRepairableInTree() || !liesIn(logged, instantiation)) return false;
+    const Repair patches = std::exchange(logged.repair, {});
+    bool isMade = false;
+    for (std::size_t i = 0; i + 1 < patches.size() && logged.trail.size() == 1; ++i) {
+      if (!patches[i].helper.empty())
+        isMade |= stopgaps.passTo(patches[i].helper, {patches[i].anchor, patches[i + 1].anchor});
+    }
+    return isMade;
+  };
+  for (unsigned attempt = 0; attempt != mostAttempts; ++attempt) {
     compilation.log().settle();
-    const std::size_t before = gaps.size();
+    const std::size_t before = stopgaps.size();
+    std::vector<LoggedError> unrepaired;
+    for (LoggedError& logged : errors) {
+      if (!repair(logged)) unrepaired.push_back(std::move(logged));
+    }
+    errors = std::move(unrepaired);
+    const auto isTrue = [&](const LoggedError& logged) { return !logged.excuse && liesIn(logged, instantiation); };
+    // With a true error to show, what remains unread can wait until that is mended.
+    if (stopgaps.size() == before && (llvm::any_of(errors, isTrue) || !compilation.hasLostBody(instantiation))) return;
+    // The next attempt finds the true errors of the body again.
+    std::erase_if(errors, [&](const LoggedError& logged) {
+      return isTrue(logged) && logged.cause == ErrorCause::DeferredInstantiation;
+    });
     std::vector<SourceLocation> dependants;
     for (const LoggedError& logged : errors) {
-      const FunctionDecl* owner =
-          logged.function != nullptr ? outermostFunction(*logged.function).getCanonicalDecl() : nullptr;
-      if (owner == instantiation.getCanonicalDecl() && !logged.excuse) return;
-      if (!logged.excuse || (owner != instantiation.getCanonicalDecl() && owner != pattern->getCanonicalDecl()))
-        continue;
+      if (!logged.excuse || (!liesIn(logged, instantiation) && !liesIn(logged, *pattern))) continue;
       const bool isForHost = logged.excuse == Recovery::LeaveToDevicePass;
       std::vector<SourceLocation> unreported;
       for (const SourceLocation place : logged.trail)
-        gaps.openAt(place, isForHost, isForHost ? unreported : dependants);
+        stopgaps.dropAt(place, isForHost, isForHost ? unreported : dependants);
     }
-    if (gaps.size() == before) return;
+    if (stopgaps.size() == before) return;
     for (const SourceLocation place : dependants) {
       errors.push_back({.error = {.spot = spotOf(place), .message = "it uses what an unread statement declares"},
                         .cause = ErrorCause::DeferredInstantiation,

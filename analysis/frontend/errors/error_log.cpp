@@ -83,6 +83,13 @@ bool isFollowedBySkipping(unsigned id) {
       id);
 }
 
+bool wantsConstant(unsigned id) {
+  return llvm::is_contained<unsigned>(
+      {diag::err_constexpr_var_requires_const_init, diag::err_expr_not_cce, diag::err_expr_not_ice,
+       diag::err_static_assert_expression_is_not_constant, diag::err_in_class_initializer_non_constant},
+      id);
+}
+
 std::string messageOf(const Diagnostic& diagnostic) {
   // The condition of an assertion may spell out what stands for nvcc's built-ins.
   if (diagnostic.getID() == diag::err_static_assert_requirement_failed &&
@@ -98,22 +105,39 @@ bool isIncomplete(QualType type) {
   return type->getBaseElementTypeUnsafe()->isRecordType() && type->isIncompleteType();
 }
 
-/// The repair whose tokens or types the error is about.
-std::optional<unsigned> repairBehind(const Evidence& evidence) {
-  if (evidence.errorId == diag::err_static_assert_requirement_failed ||
-      evidence.errorId == diag::err_static_assert_failed)
-    return std::nullopt;
-  SmallVector<SourceLocation> places = {evidence.errorPlace};
-  const bool namesHelper = llvm::any_of(typeArgumentsOf(evidence.diagnostic), [](QualType type) {
+bool namesRepairHelper(const Diagnostic& diagnostic) {
+  return llvm::any_of(typeArgumentsOf(diagnostic), [](QualType type) {
     const CXXRecordDecl* record = type->getAsCXXRecordDecl();
     return record != nullptr && isRepairHelper(*record);
   });
-  if (namesHelper) llvm::append_range(places, llvm::map_range(evidence.ranges, std::mem_fn(&SourceRange::getBegin)));
-  for (const SourceLocation place : places) {
-    if (const std::optional<unsigned> number = repairThatInserted(place, evidence.sema.getSourceManager()))
-      return number;
-  }
-  return std::nullopt;
+}
+
+/// The first of the places that a repair has inserted, if the error is that repair's doing.
+SourceLocation repairBehind(const Evidence& evidence) {
+  const bool namesHelper = namesRepairHelper(evidence.diagnostic);
+  const auto isOneOf = [&](std::initializer_list<unsigned> ids) { return llvm::is_contained(ids, evidence.errorId); };
+  // These are about the value of an expression, which may just start with a patch.
+  if (!namesHelper && isOneOf({diag::err_static_assert_requirement_failed, diag::err_static_assert_failed,
+                               diag::err_init_conversion_failed, diag::err_typecheck_nonviable_condition}))
+    return {};
+  SmallVector<SourceLocation> places = {evidence.errorPlace};
+  // These two lie at a name, and have the keyword before it among their ranges.
+  if (namesHelper || isOneOf({diag::err_template_kw_refers_to_non_template, diag::err_typename_nested_not_type}))
+    llvm::append_range(places, llvm::map_range(evidence.ranges, std::mem_fn(&SourceRange::getBegin)));
+  const auto* inserted = llvm::find_if(places, [&](SourceLocation place) {
+    return repairThatInserted(place, evidence.sema.getSourceManager()).has_value();
+  });
+  return inserted != places.end() ? *inserted : SourceLocation();
+}
+
+/// Returns whether a repair has inserted the token. If so, the error is none of the user's, and takes that repair back.
+bool blameRepair(LoggedError& logged, SourceLocation token, const SourceManager& sources) {
+  const std::optional<unsigned> number = repairThatInserted(token, sources);
+  if (!number) return false;
+  logged.excuse = Recovery::Mend;
+  // The repairs in a precompiled prefix have other numbers, and cannot be taken back.
+  if (!sources.isLoadedSourceLocation(token)) logged.causedByRepair = number;
+  return true;
 }
 
 /// Clang gives up a function that it has to instantiate on the spot, and then misses it at each use.
@@ -123,7 +147,10 @@ bool followsFrom(const LoggedError& logged, const LoggedError& excused) {
     return function->isInvalidDecl() &&
            (function->getNameAsString() == logged.error.name || llvm::any_of(logged.error.notes, isAtIt));
   };
-  return llvm::any_of(excused.instantiating, isMissed) ||
+  // Nor can it evaluate a function of which it has lost a part, and it does not say why.
+  const bool isConstexpr = (excused.function != nullptr && excused.function->isConstexpr()) ||
+                           llvm::any_of(excused.instantiating, std::mem_fn(&FunctionDecl::isConstexpr));
+  return llvm::any_of(excused.instantiating, isMissed) || (isConstexpr && logged.isUnexplainedConstant) ||
          (logged.function == excused.function &&
           llvm::is_contained(ArrayRef(excused.trail).drop_front(), logged.trail.front()));
 }
@@ -204,13 +231,17 @@ void ErrorLog::addNote(const Diagnostic& note) {
   if (logged.error.notes.size() < mostNotes)
     logged.error.notes.push_back({spotOf(note.getLocation()), messageOf(note)});
   if (sema_ == nullptr) return;
-  const Evidence evidence = evidenceOf(note);
-  SmallVector<Excuse, 1> excuses = excusesFor(evidence);
-  if (!excuses.empty() && !logged.excuse) {
-    use(excuses.front());
+  logged.isUnexplainedConstant &=
+      note.getID() == diag::note_invalid_subexpr_in_const_expr || note.getID() == diag::note_constexpr_call_here;
+  // The helpers of repairs have no bodies, so a constant cannot call them.
+  if (note.getID() == diag::note_constexpr_invalid_function &&
+      blameRepair(logged, note.getLocation(), sema_->getSourceManager()))
+    return;
+  SmallVector<Excuse, 1> excuses = excusesFor(evidenceOf(note));
+  if (!excuses.empty()) use(excuses.front());
+  if (!excuses.empty() && excuses.front().leniency->recovery == Recovery::Mend && !logged.excuse) {
     logged.excuse = Recovery::Mend;
     logged.repair = std::move(excuses.front().repair);
-    if (note.getID() == diag::note_ovl_candidate_bad_conv && !logged.failedCall) logged.failedCall.emplace(evidence);
   }
   if (logged.failedCall) logged.failedCall->addNote(note, !excuses.empty());
 }
@@ -219,13 +250,8 @@ bool ErrorLog::applyLeniencies(const Diagnostic& diagnostic, LoggedError& logged
   last_ = {diagnostic.getID(), diagnostic.getLocation(), {}, subjectOf(diagnostic)};
   for (const CharSourceRange& range : diagnostic.getRanges()) last_.ranges.push_back(range.getAsRange());
   const Evidence evidence = evidenceOf(diagnostic);
-  logged.causedByRepair = repairBehind(evidence);
-  if (logged.causedByRepair) {
-    logged.excuse = Recovery::Mend;
-    // The repairs in a precompiled prefix have other numbers, and cannot be taken back.
-    if (sema_->getSourceManager().isLoadedSourceLocation(last_.place)) logged.causedByRepair.reset();
-    return true;
-  }
+  if (namesRepairHelper(diagnostic)) logged.excuse = Recovery::Mend;
+  if (blameRepair(logged, repairBehind(evidence), sema_->getSourceManager()) || logged.excuse) return true;
   for (Excuse& excuse : excusesFor(evidence)) {
     use(excuse);
     const Recovery recovery = excuse.leniency->recovery;
@@ -266,6 +292,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     if (!takesNotes_) return;
     findCause(logged);
     readArguments(diagnostic, sema_->getPrintingPolicy(), logged.error);
+    logged.isUnexplainedConstant = wantsConstant(diagnostic.getID());
     logged.namesIncompleteType = llvm::any_of(typeArgumentsOf(diagnostic), isIncomplete);
     if (!preprocessing_ && isFollowedBySkipping(diagnostic.getID())) braceGuard_.protect(*parser_);
   }
@@ -309,7 +336,9 @@ ErrorLog::RepairRequests ErrorLog::takeRepairs() {
   settle();
   RepairRequests requests;
   for (LoggedError& logged : errors_) {
-    if (!logged.repair.empty()) requests.wanted.push_back(std::exchange(logged.repair, {}));
+    if (!logged.repair.empty() &&
+        (!logged.liesInInstantiation || llvm::all_of(logged.repair, std::mem_fn(&Patch::suitsAnyType))))
+      requests.wanted.push_back(std::exchange(logged.repair, {}));
     if (const auto number = std::exchange(logged.causedByRepair, std::nullopt)) requests.faulty.push_back(*number);
   }
   return requests;
@@ -318,6 +347,7 @@ ErrorLog::RepairRequests ErrorLog::takeRepairs() {
 void ErrorLog::findCause(LoggedError& logged) const {
   logged.cause = preprocessing_ ? ErrorCause::Preprocessing : ErrorCause::Parsing;
   if (preprocessing_) return;
+  logged.liesInInstantiation = sema_->inTemplateInstantiation();
   logged.function = sema_->getCurFunctionDecl(/*AllowLambda=*/true);
   // A faulty class template fails silently at its first instantiation, and at no later use.
   if (logged.function == nullptr && sema_->CurContext->isDependentContext()) logged.cause = ErrorCause::RememberedWork;

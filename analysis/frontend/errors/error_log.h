@@ -39,14 +39,23 @@ struct LoggedError {
   llvm::SmallVector<clang::SourceLocation, 2> trail;
   /// Set where nvcc accepts the code. The error then only tells where Clang has lost some.
   std::optional<Recovery> excuse;
-  /// The repair that it asks for, and the number of an earlier one that has caused it. `takeRepairs` clears both.
+  /// The repair that it asks for, and the number of an earlier one that has caused it. `takeRepairs` clears those it
+  /// takes.
   Repair repair;
   std::optional<unsigned> causedByRepair;
   /// An earlier check has seen something use `function`.
   bool isConfirmed = false;
+  bool liesInInstantiation = false;
   bool namesIncompleteType = false;
+  /// It says that an expression is not constant, and no note gives a reason.
+  bool isUnexplainedConstant = false;
   /// The call that has failed, until `settle` has judged it.
   std::optional<FailedCall> failedCall;
+
+  /// Whether its repair can be made for just the instantiation that it lies in.
+  [[nodiscard]] bool isRepairableInTree() const {
+    return cause == ErrorCause::DeferredInstantiation && !repair.empty() && !repair.front().helper.empty();
+  }
 };
 
 /// Receives Clang's diagnostics, and keeps those that nvcc would give too.

@@ -23,14 +23,8 @@ class CallFinder : public ConstDynamicRecursiveASTVisitor {
   CallFinder(SourceLocation location, bool hasCallee) : location_(location), hasCallee_(hasCallee) {}
 
   bool VisitVarDecl(const VarDecl* variable) override {
-    const Expr* initializer = variable->getInit();
-    if (!hasCallee_ && variable->getLocation() == location_ &&
-        isa_and_nonnull<RecoveryExpr, ParenListExpr>(initializer))
-      return take(*initializer);
-    return true;
-  }
-  bool VisitCXXUnresolvedConstructExpr(const CXXUnresolvedConstructExpr* construction) override {
-    return hasCallee_ || construction->getBeginLoc() != location_ || take(*construction);
+    return hasCallee_ || variable->getLocation() != location_ || !isa_and_nonnull<RecoveryExpr>(variable->getInit()) ||
+           take(*variable->getInit());
   }
   bool VisitCallExpr(const CallExpr* call) override {
     if (!hasCallee_ || !call->isInstantiationDependent() || !isCallee(*call->getCallee())) return true;
@@ -133,7 +127,7 @@ Repair numbersAsFlags(const OverloadExpr& name, const ASTContext& context) {
                               ? !argument.getType()->isBooleanType() && !isa<PackExpansionExpr>(argument)
                               : !llvm::isUInt<1>(integerValueOf(argument, context).value_or(0));
     if (isNumber && llvm::any_of(name.decls(), takesFlag))
-      llvm::append_range(repair, wrapped(argument.getSourceRange(), "static_cast<bool>(", ")"));
+      llvm::append_range(repair, forAnyType(wrapped(argument.getSourceRange(), "static_cast<bool>(", ")")));
   }
   return repair;
 }
@@ -183,14 +177,16 @@ FailedCall::FailedCall(const Evidence& error)
   for (const unsigned index : {0, 1}) operands_.emplace_back(typeArgumentOf(diagnostic, index + 1), error.range(index));
 }
 
-void FailedCall::addNote(const Diagnostic& note, bool isExcused) {
+void FailedCall::addNote(const Diagnostic& note, bool isLax) {
+  ++notes_;
   refusesTemplateArgument_ |= note.getID() == diag::note_ovl_candidate_explicit_arg_mismatch_named ||
                               note.getID() == diag::note_ovl_candidate_explicit_arg_mismatch_unnamed;
   if (note.getID() == diag::note_ovl_candidate) {
     candidates_.push_back(cast<FunctionDecl>(const_cast<NamedDecl*>(argumentOf<NamedDecl>(note, 2))));
   } else if (note.getID() == diag::note_ovl_candidate_bad_conv) {
     const unsigned ordinal = note.getRawArg(6);
-    if (isExcused && !llvm::is_contained(laxArguments_, ordinal)) laxArguments_.push_back(ordinal);
+    const bool isTemplate = note.getRawArg(1) != 0;
+    if (isLax && !isTemplate) laxArgument_ = ordinal;
     if (typeArgumentOf(note, 3)->isIntegerType() && typeArgumentOf(note, 4)->isPointerType())
       numbersForPointers_.push_back(ordinal);
   }
@@ -205,20 +201,20 @@ Judgement FailedCall::judge(Sema& sema) const {
 }
 
 Judgement FailedCall::judgeArguments(const ASTContext& context) const {
-  if (laxArguments_.empty() && numbersForPointers_.empty() && !refusesTemplateArgument_) return std::nullopt;
-  const bool hasCallee = id_ != diag::err_ovl_no_viable_function_in_init;
-  const SmallVector<Expr*> parts = CallFinder(location_, hasCallee).writtenPartsIn(caller_);
-  if (parts.empty()) return std::nullopt;
-  const auto* name =
-      hasCallee && refusesTemplateArgument_ ? dyn_cast<OverloadExpr>(parts.front()->IgnoreParens()) : nullptr;
+  // nvcc converts laxly only where it has no overload to choose.
+  const unsigned laxArgument = notes_ == 1 ? laxArgument_ : 0;
+  if (laxArgument == 0 && numbersForPointers_.empty() && !refusesTemplateArgument_) return std::nullopt;
+  const SmallVector<Expr*> parts = CallFinder(location_, /*hasCallee=*/true).writtenPartsIn(caller_);
+  if (parts.empty()) return excusedIf(laxArgument != 0);
+  const auto* name = refusesTemplateArgument_ ? dyn_cast<OverloadExpr>(parts.front()->IgnoreParens()) : nullptr;
   Repair repair = name != nullptr ? numbersAsFlags(*name, context) : Repair();
-  for (const auto& [index, argument] : llvm::enumerate(ArrayRef(parts).drop_front(hasCallee ? 1 : 0))) {
+  for (const auto& [index, argument] : llvm::enumerate(ArrayRef(parts).drop_front())) {
     if (isa<PackExpansionExpr>(argument)) break;
-    if (llvm::is_contained(laxArguments_, index + 1) ||
-        (llvm::is_contained(numbersForPointers_, index + 1) && isCastZero(*argument, context)))
-      llvm::append_range(repair, madeLax(argument->getSourceRange()));
+    if (laxArgument == index + 1) llvm::append_range(repair, madeLax(argument->getSourceRange()));
+    if (llvm::is_contained(numbersForPointers_, index + 1) && isCastZero(*argument, context))
+      llvm::append_range(repair, passedTo("asNull", argument->getSourceRange()));
   }
-  return repair.empty() ? std::nullopt : Judgement(repair);
+  return repair.empty() && laxArgument == 0 ? std::nullopt : Judgement(repair);
 }
 
 /// The object of a member comes first. Empty if Clang has not kept them.
@@ -254,13 +250,11 @@ Repair FailedCall::inFavourOf(const OverloadCandidate& winner, ArrayRef<Expr*> g
       repair.push_back({tokenAfter(tokenAt(last, context), context).location, "", "", true});
     return repair;
   }
-  // A cast in a template would also change the calls of its other instantiations.
-  if (caller_ == nullptr || outermostFunction(*caller_).isTemplateInstantiation()) return {};
   Repair repair;
   if (hasObject && cast<CXXMethodDecl>(winner.Function)->isConst()) {
     const auto* standIn = dyn_cast<OpaqueValueExpr>(given.front());
     const Expr* object = standIn != nullptr ? standIn->getSourceExpr() : given.front();
-    if (object != nullptr) repair = wrapped(object->getSourceRange(), "::__cudals_repair::constant((", "))");
+    if (object != nullptr) repair = passedTo("constant", object->getSourceRange());
   }
   for (const auto& [index, argument] : llvm::enumerate(given.drop_front(hasObject ? 1 : 0))) {
     if (winner.Function != nullptr && index >= winner.Function->getNumParams()) break;

@@ -11,8 +11,8 @@ namespace cudals {
 class FailedCall {
  public:
   explicit FailedCall(const Evidence& error);
-  /// `isExcused` says that a leniency covers the note.
-  void addNote(const clang::Diagnostic& note, bool isExcused);
+  /// `isLax` says that the note refuses a conversion which nvcc can make.
+  void addNote(const clang::Diagnostic& note, bool isLax);
 
   /// Whether nvcc resolves the call. To be asked once Clang has finished the function that holds it.
   [[nodiscard]] Judgement judge(clang::Sema& sema) const;
@@ -30,8 +30,9 @@ class FailedCall {
   clang::OverloadedOperatorKind operator_ = clang::OO_None;
   llvm::SmallVector<std::pair<clang::QualType, clang::SourceRange>, 2> operands_;
   llvm::SmallVector<clang::FunctionDecl*, 2> candidates_;
-  /// The arguments, counted from 1, that convert only for nvcc, and the numbers that a pointer parameter has refused.
-  llvm::SmallVector<unsigned, 1> laxArguments_;
+  unsigned notes_ = 0;
+  /// These count the arguments from 1: one that converts only for nvcc, and the numbers that a pointer has refused.
+  unsigned laxArgument_ = 0;
   llvm::SmallVector<unsigned, 1> numbersForPointers_;
   bool refusesTemplateArgument_ = false;
 };

@@ -15,7 +15,8 @@ namespace {
 
 /// GCC's idiom makes Clang take any value that it can work out for a constant.
 void addFolding(SourceRange range, Repair& repair) {
-  llvm::append_range(repair, wrapped(range, "(__builtin_constant_p(0) ? (", ") : ::__cudals_repair::any())"));
+  llvm::append_range(repair,
+                     forAnyType(wrapped(range, "(__builtin_constant_p(0) ? (", ") : ::__cudals_repair::any())")));
 }
 
 /// A list is no expression, so its elements are folded one by one.
@@ -47,7 +48,7 @@ Judgement namedThroughClass(const Evidence& evidence, QualType object) {
   if (!access.is(tok::period, tok::arrow) || !name.is(tok::raw_identifier) || record == nullptr ||
       llvm::any_of(record->lookup(&context.Idents.get(name.text)), std::mem_fn(&NamedDecl::isCXXInstanceMember)))
     return std::nullopt;
-  return Repair{{start.location, "::__cudals_repair::class_of<decltype("}, {access.location, ")>::", "", true}};
+  return forAnyType({{start.location, "::__cudals_repair::class_of<decltype("}, {access.location, ")>::", "", true}});
 }
 
 }  // namespace
@@ -90,8 +91,9 @@ Judgement staticMemberOfVariable(const Evidence& evidence) {
 }
 
 Judgement memberOfTemporaryAsBound(const Evidence& evidence) {
-  return evidence.errorId == diag::err_attribute_argument_n_type ? Judgement(prefixed(evidence.errorPlace, "+"))
-                                                                 : std::nullopt;
+  return evidence.errorId == diag::err_attribute_argument_n_type
+             ? Judgement(forAnyType(prefixed(evidence.errorPlace, "+")))
+             : std::nullopt;
 }
 
 Judgement withoutCapture(const Evidence& evidence) {

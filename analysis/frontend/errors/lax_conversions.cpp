@@ -74,14 +74,16 @@ Judgement castZero(const Evidence& evidence) {
   if (number->isPointerType()) std::swap(number, pointer);
   if (!number->isIntegerType() || !pointer->isPointerType()) return std::nullopt;
   for (const SourceRange range : evidence.ranges) {
-    if (isZeroOfType(range, number, evidence.sema)) return madeLax(range);
+    if (isZeroOfType(range, number, evidence.sema)) return passedTo("asNull", range);
   }
   return std::nullopt;
 }
 
 Judgement laxPointer(const Evidence& evidence) {
   const auto [to, from] = typesOf(evidence);
-  return convertsInDeviceCode(from, to) ? Judgement(madeLax(evidence.range(0))) : std::nullopt;
+  return convertsInDeviceCode(from->isArrayType() ? evidence.context().getArrayDecayedType(from) : from, to)
+             ? Judgement(madeLax(evidence.range(0)))
+             : std::nullopt;
 }
 
 Judgement laxArgument(const Evidence& evidence) {
@@ -114,7 +116,7 @@ Judgement constantDataAsFunction(const Evidence& evidence) {
 
 Judgement truncatedPointer(const Evidence& evidence) {
   if (isCast(evidence, Cast::Reinterpret)) return forcedIf(true, evidence);
-  return wrapped(evidence.range(1), "::__cudals_repair::force<unsigned long long>((", "))");
+  return passedTo("asNumber", evidence.range(1));
 }
 
 Judgement arithmeticOnVoid(const Evidence& evidence) {
@@ -122,7 +124,8 @@ Judgement arithmeticOnVoid(const Evidence& evidence) {
   const bool isLax =
       operation.is(tok::plus, tok::minus, tok::plusequal, tok::minusequal) &&
       evidence.sema.getSourceManager().isBeforeInTranslationUnit(evidence.range(0).getBegin(), evidence.errorPlace);
-  return isLax ? Judgement(madeLax(evidence.range(0))) : std::nullopt;
+  if (!isLax) return std::nullopt;
+  return operation.is(tok::plus, tok::minus) ? madeLax(evidence.range(0)) : passedTo("asBytes", evidence.range(0));
 }
 
 Judgement falseAsPointer(const Evidence& evidence) {
@@ -153,7 +156,7 @@ Judgement listForVariableLength(const Evidence& evidence) {
       repair.push_back({token.location, token.is(tok::l_brace) ? "(" : ")", "", true});
   }
   if (!tokenAfter(token, evidence.context()).is(tok::semi)) repair.clear();
-  return repair;
+  return forAnyType(repair);
 }
 
 }  // namespace cudals

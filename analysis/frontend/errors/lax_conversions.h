@@ -9,7 +9,7 @@ namespace cudals {
 Judgement castZero(const Evidence& evidence);
 /// An initialisation or assignment adds an inner qualifier, or takes a function for data.
 Judgement laxPointer(const Evidence& evidence);
-/// The same for an argument. `FailedCall` finds the repair, as the note does not tell where the argument is.
+/// The same for an argument. `FailedCall` judges the rest of the call, and finds the repair.
 Judgement laxArgument(const Evidence& evidence);
 Judgement zeroOrderedWithPointer(const Evidence& evidence);
 Judgement rowsOfVariableLength(const Evidence& evidence);

@@ -15,6 +15,8 @@ namespace {
 
 WrittenToken tokenOf(const Evidence& evidence) { return tokenAt(evidence.errorPlace, evidence.context()); }
 
+Repair keywordAt(SourceLocation token, const char* keyword) { return forAnyType(prefixed(token, keyword)); }
+
 bool hasThis(const Evidence& evidence) {
   const auto* method = dyn_cast_or_null<CXXMethodDecl>(evidence.sema.getCurFunctionDecl());
   return method != nullptr && !method->isStatic();
@@ -38,7 +40,7 @@ Judgement missingTemplateKeyword(const Evidence& evidence) {
   WrittenToken token = tokenOf(evidence);
   while (!token.is(tok::eof, tok::semi) && (token.text != name || !tokenAfter(token, evidence.context()).is(tok::less)))
     token = tokenAfter(token, evidence.context());
-  return token.text == name ? prefixed(token.location, "template") : Repair();
+  return token.text == name ? keywordAt(token.location, "template") : Repair();
 }
 
 Judgement readAsComparisons(const Evidence& evidence) {
@@ -46,8 +48,8 @@ Judgement readAsComparisons(const Evidence& evidence) {
   if (evidence.sema.CodeSynthesisContexts.empty() || !tokenAfter(name, evidence.context()).is(tok::less))
     return std::nullopt;
   if (tokenBefore(name, evidence.context()).is(tok::coloncolon, tok::period, tok::arrow))
-    return prefixed(name.location, "template");
-  return hasThis(evidence) ? prefixed(name.location, "this->template") : Repair();
+    return keywordAt(name.location, "template");
+  return hasThis(evidence) ? keywordAt(name.location, "this->template") : Repair();
 }
 
 Judgement followsTypename(const Evidence& evidence) {
@@ -60,11 +62,11 @@ Judgement needlessTemplateKeyword(const Evidence& evidence) {
   if (!evidence.sema.inTemplateInstantiation() || tokenAfter(name, evidence.context()).is(tok::less))
     return std::nullopt;
   const WrittenToken keyword = tokenBefore(name, evidence.context());
-  return keyword.text == "template" ? replaced(keyword.location, "") : Repair();
+  return keyword.text == "template" ? forAnyType(replaced(keyword.location, "")) : Repair();
 }
 
 Judgement castReadAsCall(const Evidence& evidence) {
-  return evidence.sema.inTemplateInstantiation() ? Judgement(prefixed(evidence.errorPlace, "typename")) : std::nullopt;
+  return evidence.sema.inTemplateInstantiation() ? Judgement(keywordAt(evidence.errorPlace, "typename")) : std::nullopt;
 }
 
 Judgement namesOwnClass(const Evidence& evidence) {
@@ -80,13 +82,13 @@ Judgement namesOwnClass(const Evidence& evidence) {
 
 Judgement classKeyOnAlias(const Evidence& evidence) {
   if (!evidence.sema.inTemplateInstantiation()) return std::nullopt;
-  return replaced(keywordBefore(evidence, {"class", "struct", "union", "enum"}).location, "typename");
+  return forAnyType(replaced(keywordBefore(evidence, {"class", "struct", "union", "enum"}).location, "typename"));
 }
 
 Judgement memberOfDependentBase(const Evidence& evidence) {
   if (!hasThis(evidence)) return Repair();
   const bool hasArguments = tokenAfter(tokenOf(evidence), evidence.context()).is(tok::less);
-  return prefixed(evidence.errorPlace, hasArguments ? "this->template" : "this->");
+  return keywordAt(evidence.errorPlace, hasArguments ? "this->template" : "this->");
 }
 
 Judgement namesOperator(const Evidence& evidence) {
@@ -137,7 +139,7 @@ Judgement namesClass(const Evidence& evidence) {
 }
 
 Judgement namesMain(const Evidence& evidence) {
-  return tokenOf(evidence).text == "main" ? Judgement(prefixed(evidence.errorPlace, "int")) : std::nullopt;
+  return tokenOf(evidence).text == "main" ? Judgement(keywordAt(evidence.errorPlace, "int")) : std::nullopt;
 }
 
 Judgement narrowingIsAllowed(const Evidence& evidence) {
@@ -151,6 +153,15 @@ Judgement bracedListAssigned(const Evidence& evidence) {
   return Repair{{evidence.range(0).getBegin(), "::__cudals_repair::assign("},
                 {evidence.errorPlace, ",", "", true},
                 {evidence.range(1).getEnd(), "", ")"}};
+}
+
+Judgement defaultNamesMember(const Evidence& evidence) {
+  // In `int count(int n = n)`, nvcc takes the second `n` for a member of the class.
+  const DeclContext* scope = evidence.sema.CurContext;
+  if (scope->isFunctionOrMethod()) scope = scope->getParent();
+  const auto* record = dyn_cast_or_null<CXXRecordDecl>(scope);
+  if (record == nullptr || record->getIdentifier() == nullptr) return Repair();
+  return prefixed(evidence.errorPlace, record->getNameAsString() + "::");
 }
 
 }  // namespace cudals

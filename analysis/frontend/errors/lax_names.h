@@ -21,6 +21,7 @@ Judgement classKeyOnAlias(const Evidence& evidence);
 Judgement memberOfDependentBase(const Evidence& evidence);
 Judgement namesOperator(const Evidence& evidence);
 Judgement memberOfOwnTemplate(const Evidence& evidence);
+Judgement defaultNamesMember(const Evidence& evidence);
 Judgement inInnerBlock(const Evidence& evidence);
 Judgement inTemplate(const Evidence& evidence);
 Judgement inInitializerOfTemplate(const Evidence& evidence);

@@ -67,8 +67,8 @@ struct Example {
   const char* declarations = "";
   const char* statements = "";
   const char* flags = "";
-  /// No repair cures it, so cudals has to say that a statement is not checked.
-  bool staysUnread = false;
+  /// Where no repair cures it, so that cudals has to say that a statement is not checked.
+  enum class Unread : std::uint8_t { Never, InTemplate, Always } unread = Unread::Never;
 };
 
 struct Leniency {

@@ -17,7 +17,8 @@ namespace {
 using enum Where;
 using enum Recovery;
 
-constexpr bool staysUnread = true;
+constexpr Example::Unread staysUnread = Example::Unread::Always;
+constexpr Example::Unread unreadInTemplate = Example::Unread::InTemplate;
 
 // What nvcc 13.0 with GCC accepts. Where it rejects only some forms of an error and no judge tells them apart, the
 // error is excused. Clang's other errors are errors.
@@ -41,7 +42,7 @@ constexpr auto table = std::to_array<Leniency>({
      {"__device__ void step() {}", "void* data; data = &step;"}},
     {diag::err_nested_pointer_qualifier_mismatch, UnseenByHostCompiler, Mend, laxPointer,
      {"", "const T** rows; rows = &p;"}},
-    {diag::note_ovl_candidate_bad_conv, UnseenByHostCompiler, Mend, laxArgument,
+    {diag::note_ovl_candidate_bad_conv, UnseenByHostCompiler, Resolve, laxArgument,
      {"__device__ int first(const int** rows) { return **rows; }", "auto value = first(&p);"}},
     {diag::err_init_conversion_failed, Permissive, Mend, laxPointer,
      {"void read(int** p) { const int** rows = p; }", "", "-Xcompiler -fpermissive"}},
@@ -51,7 +52,7 @@ constexpr auto table = std::to_array<Leniency>({
      {"void step(void* data) { data = step; }", "", "-Xcompiler -fpermissive"}},
     {diag::err_typecheck_convert_pointer_void_func, Permissive, Mend, laxPointer,
      {"void step(void* data) { data = &step; }", "", "-Xcompiler -fpermissive"}},
-    {diag::note_ovl_candidate_bad_conv, Permissive, Mend, laxArgument,
+    {diag::note_ovl_candidate_bad_conv, Permissive, Resolve, laxArgument,
      {"void keep(void*); void step() { keep(step); }", "", "-Xcompiler -fpermissive"}},
     {diag::err_init_conversion_failed, Anywhere, Mend, castZero, {"", "int* none = T(0);"}},
     {diag::err_typecheck_convert_int_pointer, Anywhere, Mend, castZero, {"", "p = (T)0;"}},
@@ -69,9 +70,9 @@ constexpr auto table = std::to_array<Leniency>({
     {diag::err_bad_cxx_cast_generic, UnseenByHostCompiler, Mend, laxCast,
      {"", "float half = *p * .5f; *p = reinterpret_cast<float>(half);"}},
     {diag::err_bad_cxx_cast_qualifiers_away, Anywhere, Mend, constantDataAsFunction,
-     {"", "reinterpret_cast<void (*)(T)>((const void*)p)(1);"}},
+     {"", "reinterpret_cast<void (*)(T)>((const void*)p)(1);", "", unreadInTemplate}},
     {diag::err_bad_reinterpret_cast_small_int, UnseenByHostCompiler, Mend, truncatedPointer,
-     {"", "auto low = (int)p + reinterpret_cast<int>(p);"}},
+     {"", "auto low = (int)p + reinterpret_cast<int>((char*)0);"}},
     {diag::err_bad_reinterpret_cast_small_int, Permissive, Mend, truncatedPointer,
      {"int low(int* p) { return (int)p; }", "", "-Xcompiler -fpermissive"}},
     {diag::err_typecheck_pointer_arith_void_type, Anywhere, Mend, arithmeticOnVoid,
@@ -109,8 +110,7 @@ constexpr auto table = std::to_array<Leniency>({
       "S(Length, int) {} };",
       "S span(1, 1);"}},
     {diag::err_ovl_no_viable_function_in_call, Anywhere, Resolve, nullptr,
-     {"template <bool Checks> __device__ int run(int*) { @ return Checks; }",
-      "auto checks = run<sizeof(T) & 4>((T)0);"}},
+     {"template <bool Checks> __device__ int run() { @ return Checks; }", "auto checks = run<sizeof(T) & 4>();"}},
     {diag::err_ovl_no_viable_member_function_in_call, Anywhere, Resolve, nullptr,
      {"struct S { __device__ void keep(int*) {} __device__ void keep() {} };", "S().keep((T)0);"}},
     {diag::err_not_found_by_two_phase_lookup, OutsideHostFunctions, Mend, namesOperator,
@@ -140,7 +140,7 @@ constexpr auto table = std::to_array<Leniency>({
     {diag::note_constexpr_unscoped_enum_out_of_range, Anywhere, Mend, foldedAnyway,
      {"enum Mode { off, on };", "constexpr Mode any = Mode(sizeof(T));"}},
     {diag::note_constexpr_invalid_function, Anywhere, Mend, foldedLibraryCall,
-     {"", "constexpr int length = abs(T(-1));"}},
+     {"", "constexpr int length = abs(T(-1));", "", unreadInTemplate}},
     {diag::note_constexpr_large_shift, UnseenByHostCompiler, Mend, foldedAnyway,
      {"", "constexpr unsigned all = (1u << 8 * sizeof(T)) - 1;"}},
     {diag::note_constexpr_overflow, UnseenByHostCompiler, Mend, foldedAnyway,
@@ -204,12 +204,9 @@ constexpr auto table = std::to_array<Leniency>({
       "-Xcompiler -fpermissive"}},
     {diag::err_template_param_shadow, OutsideHostFunctions, Accept, inInnerBlock,
      {"template <int N> __device__ void repeat() { for (int N = 0; N < 2; ++N) {} @ }", "repeat<1>();"}},
-    {diag::err_param_default_argument_references_param, DevicePass, Mend, nullptr,
+    {diag::err_param_default_argument_references_param, DevicePass, Mend, defaultNamesMember,
      {"\n#ifdef __CUDA_ARCH__\ntemplate <int N> struct Limbs { static const int n = N; static __device__ int "
-      "count(int n = n) { return n; } };\n#endif\n",
-      "",
-      "",
-      staysUnread}},
+      "count(int n = n) { return n; } };\n#endif\n"}},
     {diag::err_constexpr_local_var_non_literal_type, Anywhere, Accept, inTemplate,
      {"struct Timer { __device__ Timer() {} }; template <class U> __device__ constexpr int run() { Timer timer;"
       " @ return 1; }",

@@ -16,10 +16,20 @@ struct Patch {
   std::string before;
   std::string after;
   bool dropsAnchor = false;
+  /// It is right whatever the types around it are. Otherwise it is never made for the sake of one instantiation,
+  /// since all the others share the tokens.
+  bool suitsAnyType = false;
+  /// Set where it and the next patch pass an expression to this helper, which can also be done in the tree.
+  llvm::StringRef helper;
 };
 
 /// Its patches apply together or not at all.
 using Repair = std::vector<Patch>;
+
+inline Repair forAnyType(Repair repair) {
+  for (Patch& patch : repair) patch.suitsAnyType = true;
+  return repair;
+}
 
 inline Repair wrapped(clang::SourceRange range, std::string before, std::string after) {
   return {{range.getBegin(), std::move(before)}, {range.getEnd(), "", std::move(after)}};
@@ -29,12 +39,20 @@ inline Repair prefixed(clang::SourceLocation token, std::string text) { return {
 
 inline Repair replaced(clang::SourceLocation token, std::string text) { return {{token, std::move(text), "", true}}; }
 
+constexpr llvm::StringLiteral repairNamespace = "__cudals_repair";
+
+inline Repair passedTo(llvm::StringRef helper, clang::SourceRange range) {
+  Repair repair = wrapped(range, ("::" + repairNamespace + "::" + helper + "((").str(), "))");
+  repair.front().helper = helper;
+  return repair;
+}
+
 /// Makes the expression convert to the pointers that nvcc lets it convert to.
-inline Repair madeLax(clang::SourceRange range) { return wrapped(range, "::__cudals_repair::loosen((", "))"); }
+inline Repair madeLax(clang::SourceRange range) { return passedTo("loosen", range); }
 
 inline bool isRepairHelper(const clang::Decl& declaration) {
   const auto* scope = llvm::dyn_cast<clang::NamespaceDecl>(declaration.getDeclContext());
-  return scope != nullptr && scope->getName() == "__cudals_repair";
+  return scope != nullptr && scope->getName() == repairNamespace;
 }
 
 /// A comment that starts each text which a patch inserts. The number of the repair follows it.

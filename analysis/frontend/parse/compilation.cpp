@@ -11,6 +11,7 @@
 #include "analysis/base/files.h"
 #include "analysis/frontend/ast/annotations.h"
 #include "analysis/frontend/dialect/nvcc_builtins.h"
+#include "analysis/frontend/parse/hidden_macros.h"
 #include "analysis/frontend/parse/invocation.h"
 #include "analysis/project/toolkit/toolkit_job.h"
 
@@ -19,6 +20,8 @@ namespace cudals {
 using namespace clang;
 
 namespace {
+
+constexpr llvm::StringLiteral lenientPlacesName = "__cudals_lenient_places";
 
 /// When Clang instantiates a class, the later declarations of its member templates lose the defaults that they inherit.
 void keepDefaultsOfMemberTemplates(TagDecl& tag) {
@@ -173,6 +176,8 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::parseUnit(const Job& j
     }
     if (prefix.text.empty()) compilation->preprocessor().setPredefines(macrosAfterToolkit(job.settings));
     if (compilation->passRecord_ != nullptr) compilation->passRecord_->load();
+    for (const Token& each : storedTokens(compilation->preprocessor(), lenientPlacesName))
+      compilation->lenientPlaces_.push_back(each.getLocation());
     compilation->map().setPrefix(std::move(prefix));
     compilation->parse();
     return compilation;
@@ -255,10 +260,22 @@ llvm::Error Compilation::start(const std::string& mainFile, const Texts& texts, 
   return llvm::Error::success();
 }
 
-PassRecord* Compilation::passRecord() {
-  for (const SourceLocation place : log_.takeExcusedPlaces()) {
+void Compilation::addLenientPlaces(ArrayRef<SourceLocation> places) {
+  for (const SourceLocation place : places) {
+    if (trusted_->holds(place)) continue;
+    lenientPlaces_.push_back(place);
+    // The host's pass may not be as lenient.
     if (passRecord_ != nullptr) passRecord_->addSite(place, betweenSides);
   }
+}
+
+ArrayRef<SourceLocation> Compilation::lenientPlaces() {
+  addLenientPlaces(log_.takeExcusedPlaces());
+  return lenientPlaces_;
+}
+
+PassRecord* Compilation::passRecord() {
+  addLenientPlaces(log_.takeExcusedPlaces());
   return passRecord_;
 }
 
@@ -270,10 +287,7 @@ std::vector<Token> Compilation::lex(const RepairSet& repairs) {
     if (token.is(tok::kw___builtin_LINE)) positionMacros_->lines.push_back(token.getLocation());
   }
   if (passRecord_ != nullptr) passRecord_->endText(tokens);
-  // The host's pass may not be as lenient.
-  for (const SourceLocation place : repairs.applyTo(tokens, preprocessor())) {
-    if (passRecord_ != nullptr) passRecord_->addSite(place, betweenSides);
-  }
+  addLenientPlaces(repairs.applyTo(tokens, preprocessor()));
   tokens = dialect_->translate(std::move(tokens));
   log_.setPreprocessing(false);
   return tokens;
@@ -354,6 +368,9 @@ void Compilation::instantiatePending() {
 }
 
 std::string Compilation::precompiled(ArrayRef<const DeclaratorDecl*> kept) {
+  std::vector<Token> places(lenientPlaces().size());
+  for (const auto& [token, place] : llvm::zip(places, lenientPlaces_)) token.setLocation(place);
+  storeTokens(preprocessor(), lenientPlacesName, places);
   // This list is one that a precompiled header stores and hands back whole. Its own use is a warning that is off.
   auto& list = sema().UnusedFileScopedDecls;
   list.erase(list.begin(nullptr, /*LocalOnly=*/true), list.end());

@@ -79,6 +79,8 @@ class Compilation {
   [[nodiscard]] const ParsePlan& plan() const { return plan_; }
   [[nodiscard]] const TrustedCode& trusted() const { return *trusted_; }
   [[nodiscard]] PositionMacros& positionMacros() const { return *positionMacros_; }
+  /// The places outside trusted code where a leniency or a repair applies, those of the precompiled prefix included.
+  [[nodiscard]] llvm::ArrayRef<clang::SourceLocation> lenientPlaces();
   /// Null unless this is a device pass.
   [[nodiscard]] PassRecord* passRecord();
   [[nodiscard]] ErrorLog& log() { return log_; }
@@ -93,6 +95,7 @@ class Compilation {
 
   llvm::Error start(const std::string& mainFile, const Texts& texts, const std::string& precompiledFile, bool isPrefix);
   void parse();
+  void addLenientPlaces(llvm::ArrayRef<clang::SourceLocation> places);
   bool skipsBodyOf(clang::FunctionDecl& function);
 
   const Job& job_;
@@ -114,6 +117,7 @@ class Compilation {
   /// Present while the unit's own tokens are being parsed.
   std::optional<LibraryBodies> libraryBodies_;
   std::vector<const clang::FunctionDecl*> emitted_;
+  std::vector<clang::SourceLocation> lenientPlaces_;
   llvm::DenseSet<const clang::FunctionDecl*> lost_;
   std::vector<clang::FunctionDecl*> defined_;
   llvm::SmallVector<const clang::DeclaratorDecl*> kept_;

@@ -29,8 +29,14 @@ class TokenIdentities {
     return sources_.isWrittenInScratchSpace(spelling) ? sources_.getExpansionLoc(token) : spelling;
   }
 
+  /// A macro may use its argument twice, so the whole way by which the token has come counts.
   std::uint64_t of(SourceLocation token) {
-    return llvm::xxh3_64bits(compose("{0} {1}", inFile(spellingOf(token)), inFile(sources_.getExpansionLoc(token))));
+    if (token.isFileID()) return sources_.isWrittenInScratchSpace(token) ? 0 : inFile(token);
+    if (const auto known = known_.find(token); known != known_.end()) return known->second;
+    const std::uint64_t identity =
+        llvm::xxh3_64bits(compose("{0} {1}", of(sources_.getImmediateSpellingLoc(token)),
+                                  of(sources_.getImmediateExpansionRange(token).getBegin())));
+    return known_[token] = identity;
   }
 
  private:
@@ -43,6 +49,7 @@ class TokenIdentities {
 
   const SourceManager& sources_;
   llvm::DenseMap<FileID, std::uint64_t> digests_;
+  llvm::DenseMap<SourceLocation, std::uint64_t> known_;
 };
 
 /// The new tokens look like the expansion of a macro at `anchor`, so whatever is found in them shows there.

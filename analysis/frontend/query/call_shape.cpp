@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "analysis/frontend/ast/annotations.h"
+#include "analysis/frontend/errors/repair.h"
 
 namespace cudals {
 
@@ -38,6 +39,10 @@ ValueType describeType(QualType written, const ASTContext& context) {
 
 Argument describeArgument(const Expr& converted, const ASTContext& context) {
   const Expr& written = *converted.IgnoreUnlessSpelledInSource();
+  if (const auto* call = dyn_cast<CallExpr>(&written); call != nullptr && call->getDirectCallee() != nullptr &&
+                                                       isRepairHelper(*call->getDirectCallee()) &&
+                                                       call->getType()->isRecordType())
+    return describeArgument(*call->getArg(0), context);
   Argument argument{spotOf(converted.getSourceRange()), describeType(written.getType(), context)};
   Expr::EvalResult result;
   if (written.isValueDependent() || written.containsErrors() || !written.EvaluateAsRValue(result, context))

@@ -111,6 +111,10 @@ class TreeSyntax final : public Syntax {
     if (const Stmt* body = written->getBody(); body != nullptr && written->getLocation().isFileID())
       form.definition =
           places_.locate(spotOf({written->getLocation(), sources_.getExpansionRange(body->getEndLoc()).getEnd()}));
+    form.needsLeniency =
+        written->getBody() != nullptr && llvm::any_of(compilation_.lenientPlaces(), [&](SourceLocation place) {
+          return sources_.isPointWithin(place, written->getLocation(), written->getBody()->getEndLoc());
+        });
     const auto addIfScalar = [&](const VarDecl* variable) {
       const QualType type = variable->getType().getNonReferenceType();
       if (!type->isDependentType() && type->getPointeeOrArrayElementType()->isBuiltinType())
