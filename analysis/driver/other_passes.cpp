@@ -52,15 +52,13 @@ void OtherPasses::assess(const Scene& scene, const PassDifferences& differences,
     return;
   }
   // A template that is instantiated anew may hold code that differs.
-  std::vector<FunctionId> instantiations;
-  llvm::copy_if(scene.reach.live(), std::back_inserter(instantiations), [&](FunctionId id) {
-    return scene.function(id).isInstantiation && !scene.function(id).isLambda && scene.function(id).isExamined;
-  });
-  llvm::sort(instantiations);
+  for (const FunctionId id : scene.reach.liveExamined()) {
+    if (scene.function(id).isInstantiation && !scene.function(id).isLambda)
+      report.callsForOtherPasses |= instantiations_.insert(id).second;
+  }
   UnitSymbols symbols = asHost(scene, [](const Scene& host) { return UnitSymbols(host); });
-  report.callsForOtherPasses |= symbols != hostSymbols_ || !std::ranges::includes(instantiations_, instantiations);
+  report.callsForOtherPasses |= symbols != hostSymbols_;
   hostSymbols_ = std::move(symbols);
-  instantiations_ = std::move(instantiations);
 }
 
 }  // namespace cudals

@@ -20,9 +20,10 @@ class OtherPasses {
 
  private:
   std::optional<std::size_t> firstSuspicions_;
+  /// All that have been live since the full parse.
+  llvm::DenseSet<FunctionId> instantiations_;
   /// The rest is as it was last assessed.
   std::optional<UnitSymbols> hostSymbols_;
-  std::vector<FunctionId> instantiations_;
   unsigned revision_ = 0;
 };
 

@@ -81,6 +81,15 @@ void PassRecord::MacroExpands(const Token& name, const MacroDefinition& macro, S
   }
 }
 
+void PassRecord::MacroDefined(const Token& name, const MacroDirective* /*macro*/) {
+  // Every pass makes a definition that no differing conditional holds, apart from those of nvcc's own.
+  const bool isInFile =
+      preprocessor_.getCurrentFileLexer() != nullptr && preprocessor_.getCurrentFileLexer()->getFileEntry();
+  if (isInFile && name.getIdentifierInfo() != architecture_ &&
+      llvm::all_of(open_, [](Boundaries each) { return each == 0; }))
+    macros_.erase(name.getIdentifierInfo()->getName());
+}
+
 Boundaries PassRecord::takeCondition() {
   Boundaries found = std::exchange(ofConditionsMacros_, 0);
   if (std::exchange(testsArchitecture_, false)) {
@@ -167,6 +176,11 @@ void PassRecord::addSite(SourceLocation location, Boundaries boundaries) {
     inOpenFiles_.emplace_back(location, boundaries);
     ++revision_;
   }
+}
+
+void PassRecord::addNewName(StringRef name) {
+  if (mentioned_.contains(name) && !preprocessor_.getIdentifierInfo(name)->isKeyword(preprocessor_.getLangOpts()))
+    ++revision_;
 }
 
 Boundaries PassRecord::around(SourceLocation declaration) const {

@@ -34,7 +34,7 @@ class PassRecord final : public clang::PPCallbacks {
   /// Notes that the code at a place differs.
   void addSite(clang::SourceLocation location, Boundaries boundaries);
   /// Notes that an edit has brought a name into a body, which matters if differing code may declare that name.
-  void addNewName(llvm::StringRef name) { revision_ += mentioned_.contains(name) ? 1 : 0; }
+  void addNewName(llvm::StringRef name);
   [[nodiscard]] bool mentionsNames() const { return !mentioned_.empty(); }
   /// Those of the conditionals in trusted code that a declaration stands in.
   [[nodiscard]] Boundaries around(clang::SourceLocation declaration) const;
@@ -48,6 +48,7 @@ class PassRecord final : public clang::PPCallbacks {
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange range,
                     const clang::MacroArgs* arguments) override;
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* macro) override;
   void If(clang::SourceLocation location, clang::SourceRange condition, ConditionValueKind value) override;
   void Elif(clang::SourceLocation location, clang::SourceRange condition, ConditionValueKind value,
             clang::SourceLocation start) override;
