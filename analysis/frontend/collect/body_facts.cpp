@@ -215,11 +215,7 @@ class BodyWalker {
       if (reference->isNonOdrUse() != NOUR_Unevaluated) addUse(*reference->getDecl(), reference->getLocation(), usage);
       walkName(*reference, usage);
     } else if (const auto* conversion = dyn_cast<CastExpr>(&expression)) {
-      if (isa<CXXDynamicCastExpr>(conversion)) addConstruct(ConstructKind::DynamicCast, *conversion);
-      if (const auto* named = dyn_cast<CXXFunctionalCastExpr>(conversion);
-          named != nullptr && !named->isListInitialization())
-        noteSpelledOut(named->getSubExpr());
-      walk(conversion->getSubExpr(), usageThrough(*conversion, usage));
+      walkCast(*conversion, usage);
     } else if (const auto* member = dyn_cast<MemberExpr>(&expression)) {
       const bool isField = isa<FieldDecl>(member->getMemberDecl());
       const Usage object = isField ? usage.part() : usage.as({});
@@ -270,6 +266,14 @@ class BodyWalker {
       return isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr>(expression);
     }
     return true;
+  }
+
+  void walkCast(const CastExpr& conversion, Usage usage) {
+    if (isa<CXXDynamicCastExpr>(conversion)) addConstruct(ConstructKind::DynamicCast, conversion);
+    if (const auto* named = dyn_cast<CXXFunctionalCastExpr>(&conversion);
+        named != nullptr && !named->isListInitialization())
+      noteSpelledOut(named->getSubExpr());
+    walk(conversion.getSubExpr(), usageThrough(conversion, usage));
   }
 
   static Usage usageThrough(const CastExpr& conversion, Usage usage) {

@@ -152,8 +152,9 @@ Judgement listForVariableLength(const Evidence& evidence) {
     // An empty list, and a comma at the end of one, need an operand.
     if (token.is(tok::r_brace) && tokenBefore(token, evidence.context()).is(tok::l_brace, tok::comma)) {
       repair.push_back({token.location, "0)", "", true});
-    } else if (token.is(tok::l_brace, tok::r_brace))
+    } else if (token.is(tok::l_brace, tok::r_brace)) {
       repair.push_back({token.location, token.is(tok::l_brace) ? "(" : ")", "", true});
+    }
   }
   if (!tokenAfter(token, evidence.context()).is(tok::semi)) repair.clear();
   return forAnyType(repair);

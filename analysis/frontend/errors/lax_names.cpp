@@ -156,12 +156,14 @@ Judgement bracedListAssigned(const Evidence& evidence) {
 }
 
 Judgement defaultNamesMember(const Evidence& evidence) {
-  // In `int count(int n = n)`, nvcc takes the second `n` for a member of the class.
-  const DeclContext* scope = evidence.sema.CurContext;
-  if (scope->isFunctionOrMethod()) scope = scope->getParent();
-  const auto* record = dyn_cast_or_null<CXXRecordDecl>(scope);
-  if (record == nullptr || record->getIdentifier() == nullptr) return Repair();
-  return prefixed(evidence.errorPlace, record->getNameAsString() + "::");
+  // In `int count(int n = n)`, nvcc takes the second `n` for a member of a class around the function.
+  const DeclarationName name = &evidence.context().Idents.get(tokenOf(evidence).text);
+  for (const DeclContext* scope = evidence.sema.CurContext; scope != nullptr; scope = scope->getParent()) {
+    const auto* record = dyn_cast<CXXRecordDecl>(scope);
+    if (record != nullptr && record->getIdentifier() != nullptr && !record->lookup(name).empty())
+      return prefixed(evidence.errorPlace, record->getNameAsString() + "::");
+  }
+  return Repair();
 }
 
 }  // namespace cudals

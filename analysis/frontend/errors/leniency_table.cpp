@@ -205,8 +205,8 @@ constexpr auto table = std::to_array<Leniency>({
     {diag::err_template_param_shadow, OutsideHostFunctions, Accept, inInnerBlock,
      {"template <int N> __device__ void repeat() { for (int N = 0; N < 2; ++N) {} @ }", "repeat<1>();"}},
     {diag::err_param_default_argument_references_param, DevicePass, Mend, defaultNamesMember,
-     {"\n#ifdef __CUDA_ARCH__\ntemplate <int N> struct Limbs { static const int n = N; static __device__ int "
-      "count(int n = n) { return n; } };\n#endif\n"}},
+     {"\n#ifdef __CUDA_ARCH__\ntemplate <int N> struct Limbs { static const int n = N; struct Wide { __device__ "
+      "int count(int n = n) { return n; } }; };\n#endif\n"}},
     {diag::err_constexpr_local_var_non_literal_type, Anywhere, Accept, inTemplate,
      {"struct Timer { __device__ Timer() {} }; template <class U> __device__ constexpr int run() { Timer timer;"
       " @ return 1; }",

@@ -19,8 +19,6 @@ namespace {
 
 /// The declaration that stands for all instantiations and redeclarations.
 const NamedDecl& originalOf(const NamedDecl& named) {
-  // An earlier declaration of shared memory may lie in a body that has been replaced.
-  if (named.isLocalExternDecl() && findAnnotation(named, "shared") != nullptr) return named;
   const NamedDecl* pattern = nullptr;
   if (const auto* function = dyn_cast<FunctionDecl>(&named)) {
     pattern = function->getTemplateInstantiationPattern(/*ForDefinition=*/false);
@@ -33,7 +31,10 @@ const NamedDecl& originalOf(const NamedDecl& named) {
     const auto found = owner->getTemplateInstantiationPattern()->lookup(named.getDeclName());
     if (found.isSingleResult()) pattern = found.front();
   }
-  return cast<NamedDecl>(*(pattern != nullptr ? pattern : &named)->getCanonicalDecl());
+  // An earlier declaration of shared memory may lie in a body that has been replaced.
+  const bool standsAlone = named.isLocalExternDecl() && findAnnotation(named, "shared") != nullptr;
+  const NamedDecl* original = pattern != nullptr ? pattern : &named;
+  return cast<NamedDecl>(*(standsAlone ? original : original->getCanonicalDecl()));
 }
 
 const NamedDecl* definitionOf(const NamedDecl& named) {

@@ -38,18 +38,18 @@ class SubjectFinder final : public NameWalker {
 
 /// A use names the latest declaration that Clang has seen, which in an edited body may be one further down. So a use
 /// always shows the definition, or else the first declaration.
-const NamedDecl& shownDeclaration(const NamedDecl& named) {
-  if (named.isLocalExternDecl()) return named;
-  if (const auto* function = dyn_cast<FunctionDecl>(&named)) {
+const NamedDecl* shownDeclaration(const NamedDecl* named) {
+  if (named->isLocalExternDecl()) return named;
+  if (const auto* function = dyn_cast<FunctionDecl>(named)) {
+    if (function->getDefinition() != nullptr) return function->getDefinition();
     const SmallVector<const FunctionDecl*> written = writtenDeclarations(*function);
-    if (function->getDefinition() != nullptr) return *function->getDefinition();
-    return function->isTemplateInstantiation() || written.empty() ? named : *written.front();
+    return function->isTemplateInstantiation() || written.empty() ? named : written.front();
   }
-  if (const auto* tag = dyn_cast<TagDecl>(&named))
-    return tag->getDefinition() != nullptr ? *tag->getDefinition() : *tag->getFirstDecl();
-  const auto* variable = dyn_cast<VarDecl>(&named);
+  if (const auto* tag = dyn_cast<TagDecl>(named))
+    return tag->getDefinition() != nullptr ? tag->getDefinition() : tag->getFirstDecl();
+  const auto* variable = dyn_cast<VarDecl>(named);
   if (variable == nullptr) return named;
-  return variable->getDefinition() != nullptr ? *variable->getDefinition() : *variable->getFirstDecl();
+  return variable->getDefinition() != nullptr ? variable->getDefinition() : variable->getFirstDecl();
 }
 
 void print(const NamedDecl& declaration, Subject& subject) {
@@ -83,7 +83,7 @@ std::optional<Subject> findSubject(SourceLocation token, Compilation& compilatio
   const NamedDecl* declaration = match.named;
   const auto* within = dyn_cast_or_null<FunctionDecl>(match.within);
   if (declaration == nullptr) return std::nullopt;
-  if (match.role >= Role::Reference) declaration = &shownDeclaration(*declaration);
+  if (match.role >= Role::Reference) declaration = shownDeclaration(declaration);
 
   Subject subject{.name = declaration->getNameAsString(), .isUse = match.role >= Role::Reference && match.isEvaluated};
   print(*declaration, subject);

@@ -83,7 +83,9 @@ test("the hover gives the fault and where the function runs", async () => {
 
 test("the quick fix reaches the file", async () => {
   const { page } = workbench;
-  const fix = page.locator(".action-widget .monaco-list-row.focused", { hasText: "Make 'falloff' __device__" });
+  // The function keeps its host side, since shade.h declares it for other code.
+  const title = "Make 'falloff' __host__ __device__";
+  const fix = page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
   await eventually(async () => {
     const { x, y } = await squiggle();
     await page.keyboard.press("Escape");
@@ -95,7 +97,7 @@ test("the quick fix reaches the file", async () => {
   await workbench.errors(0);
   await page.keyboard.press("Control+s");
   await eventually(() => {
-    assert.equal(read(`${project}/shade.cu`), `__device__ ${source}`);
+    assert.equal(read(`${project}/shade.cu`), `__host__ __device__ ${source}`);
   });
 });
 
