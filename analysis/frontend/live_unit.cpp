@@ -152,7 +152,7 @@ class ClangUnit final : public LiveUnit {
       for (const Call& call : program.functions[id].calls) {
         if (program.functions[call.callee].isExamined) continue;
         const auto [known, isNew] = boundariesOfCallees_.try_emplace(call.callee);
-        if (isNew) known->second = record.around(collector_.declarationOf(call.callee).getLocation());
+        if (isNew) known->second = record.around(collector_.declarationOf(call.callee));
         ofCallees |= known->second;
       }
     }

@@ -71,6 +71,19 @@ INSTANTIATE_TEST_SUITE_P(
             "struct S { template <int N> __device__ int at(int) { return N; } }; __global__ void run() { get(S()); }",
             "2: error [host-call-in-device-code]"}));
 
+TEST(OtherPasses, AreNotCalledForByTheToolkitAndTheCLibrary) {
+  const Scratch folder;
+  const Job job = jobIn(folder);
+  Analyzer analyzer(job);
+  ASSERT_THAT(findingsAfter(analyzer,
+                            textsOf(job,
+                                    "#include <cassert>\n#include <cstdio>\n__global__ void run(float* p) { assert(p); "
+                                    "*p = sqrtf(*p); __syncthreads(); }\nint main() { float* p; cudaMalloc((void**)&p, "
+                                    "4); run<<<1, 1>>>(p); printf(\"%d\", cudaDeviceSynchronize()); }\n")),
+              IsEmpty());
+  EXPECT_TRUE(analyzer.report().passesAreAlike);
+}
+
 TEST(RepairedHeader, IsBuiltIntoThePrefix) {
   const Scratch folder;
   folder.write("get.h", "template <class T> __device__ int get(T t) { return t.at<1>(2); }\n");

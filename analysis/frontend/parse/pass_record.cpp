@@ -183,6 +183,12 @@ void PassRecord::addNewName(StringRef name) {
     ++revision_;
 }
 
+Boundaries PassRecord::around(const Decl& function) const {
+  Boundaries common = everywhere;
+  for (const Decl* declaration : function.redecls()) common &= around(declaration->getLocation());
+  return common;
+}
+
 Boundaries PassRecord::around(SourceLocation declaration) const {
   const std::optional<Position> position =
       map_.positionOf(preprocessor_.getSourceManager().getExpansionLoc(declaration));

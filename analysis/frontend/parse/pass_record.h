@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <clang/AST/DeclBase.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
@@ -36,8 +37,8 @@ class PassRecord final : public clang::PPCallbacks {
   /// Notes that an edit has brought a name into a body, which matters if differing code may declare that name.
   void addNewName(llvm::StringRef name);
   [[nodiscard]] bool mentionsNames() const { return !mentioned_.empty(); }
-  /// Those of the conditionals in trusted code that a declaration stands in.
-  [[nodiscard]] Boundaries around(clang::SourceLocation declaration) const;
+  /// Where a function of trusted code may come or go, as all its declarations stand in conditionals that differ there.
+  [[nodiscard]] Boundaries around(const clang::Decl& function) const;
 
   /// `more` holds for the unit besides what the record has. The sites in replaced bodies no longer count.
   PassDifferences differences(Boundaries more);
@@ -68,6 +69,7 @@ class PassRecord final : public clang::PPCallbacks {
   };
 
   [[nodiscard]] Boundaries ofMacro(const clang::Token& name) const;
+  [[nodiscard]] Boundaries around(clang::SourceLocation declaration) const;
   void addToCondition(const clang::Token& token);
   Boundaries takeCondition();
   void addBranch(clang::SourceLocation location, Boundaries boundaries);

@@ -24,13 +24,14 @@ TrustedCode::TrustedCode(const Preprocessor& preprocessor, SourceMap& map, const
 bool TrustedCode::holds(SourceLocation location) const {
   if (location.isInvalid()) return true;
   if (!sources_.isInSystemHeader(location)) return false;
-  const auto [known, isNew] = known_.try_emplace(sources_.getFileID(sources_.getExpansionLoc(location)));
-  if (isNew) {
-    const SourceFile* file = map_.fileOf(known->first);
-    known->second =
-        file == nullptr || llvm::any_of(folders_, [&](StringRef each) { return isInside(file->path, each); });
-  }
-  return known->second;
+  const FileID id = sources_.getFileID(sources_.getExpansionLoc(location));
+  if (const auto known = known_.find(id); known != known_.end()) return known->second;
+  const SourceFile* file = map_.fileOf(id);
+  // The C library's headers count where trusted code is the first to include them.
+  const bool isTrusted = file == nullptr ||
+                         llvm::any_of(folders_, [&](StringRef each) { return isInside(file->path, each); }) ||
+                         (sources_.getIncludeLoc(id).isValid() && holds(sources_.getIncludeLoc(id)));
+  return known_[id] = isTrusted;
 }
 
 }  // namespace cudals
