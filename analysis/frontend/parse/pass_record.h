@@ -11,7 +11,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "analysis/facts/pass_differences.h"
-#include "analysis/frontend/parse/condition.h"
+#include "analysis/frontend/parse/architecture_condition.h"
 #include "analysis/frontend/parse/trusted_code.h"
 
 namespace cudals {
@@ -83,7 +83,7 @@ class PassRecord final : public clang::PPCallbacks {
   /// The values of `__CUDA_ARCH__` in the order of the passes, from 0 for the host.
   std::vector<unsigned> values_ = {0};
 
-  Condition condition_;
+  ArchitectureCondition condition_;
   Boundaries ofConditionsMacros_ = 0;
   bool testsArchitecture_ = false;
   /// One for each conditional that is open.

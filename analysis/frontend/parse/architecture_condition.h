@@ -9,9 +9,9 @@
 namespace cudals {
 
 /// The condition of an `#if`, kept so that it can be worked out for other values of `__CUDA_ARCH__`.
-class Condition {
+class ArchitectureCondition {
  public:
-  explicit Condition(const clang::Preprocessor& preprocessor);
+  explicit ArchitectureCondition(const clang::Preprocessor& preprocessor);
 
   /// Takes the next token, as the preprocessor has expanded it.
   void add(const clang::Token& token) { tokens_.push_back(token); }

@@ -1,4 +1,4 @@
-#include "analysis/frontend/parse/condition.h"
+#include "analysis/frontend/parse/architecture_condition.h"
 
 #include <clang/Basic/OperatorPrecedence.h>
 
@@ -9,11 +9,12 @@ namespace cudals {
 using namespace clang;
 
 /// Knows the operators that tests of the architecture are written with.
-class Condition::Evaluation {
+class ArchitectureCondition::Evaluation {
  public:
   using Value = std::optional<std::int64_t>;
 
-  Evaluation(const Condition& condition, unsigned architecture) : condition_(condition), architecture_(architecture) {}
+  Evaluation(const ArchitectureCondition& condition, unsigned architecture)
+      : condition_(condition), architecture_(architecture) {}
 
   Value whole() {
     const Value value = expression(prec::LogicalOr);
@@ -93,20 +94,20 @@ class Condition::Evaluation {
     return name->getName() == architectureMacro ? architecture_ != 0 : name->hasMacroDefinition();
   }
 
-  const Condition& condition_;
+  const ArchitectureCondition& condition_;
   unsigned architecture_;
   std::size_t place_ = 0;
 };
 
-Condition::Condition(const Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+ArchitectureCondition::ArchitectureCondition(const Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
 
-void Condition::clear() {
+void ArchitectureCondition::clear() {
   tokens_.clear();
   architectures_.clear();
   isSpoilt_ = false;
 }
 
-std::optional<bool> Condition::holdsFor(unsigned architecture) const {
+std::optional<bool> ArchitectureCondition::holdsFor(unsigned architecture) const {
   if (isSpoilt_ || tokens_.empty() || tokens_.back().isNot(tok::eod)) return std::nullopt;
   const std::optional<std::int64_t> value = Evaluation(*this, architecture).whole();
   return value ? std::optional(*value != 0) : std::nullopt;
